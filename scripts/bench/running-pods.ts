@@ -46,6 +46,7 @@ export function running(pod: KubeObject, index: number, nodes: number): KubeObje
     spec: {
       ...spec,
       nodeName: `node-${index % nodes}`,
+      serviceAccountName: 'default',
       containers: spec.containers.map((container) => ({ ...container, volumeMounts })),
       volumes: [{ name: volume, projected: { sources: TOKEN_SOURCES } }],
     },
