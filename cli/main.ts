@@ -1,4 +1,4 @@
-import yargs, { type CommandModule } from 'yargs';
+import yargs, { type Argv, type CommandModule } from 'yargs';
 import { messageOf, UsageError } from '../lib/support/errors.ts';
 import { VERSION } from '../lib/support/package-files.ts';
 import { printable } from '../lib/support/text.ts';
@@ -31,16 +31,25 @@ export const COMMANDS = [
   completionCommand,
 ] as CommandModule[];
 
+interface Internals {
+  getInternalMethods(): { getUsageInstance(): { cacheHelpMessage(): void } };
+}
+
+/** yargs lays the help out before every command, in case that asks for it. None does, and it is a tenth of a small run. */
+function parserOf(args: string[]): Argv {
+  const parser = yargs(args);
+  (parser as unknown as Internals).getInternalMethods().getUsageInstance().cacheHelpMessage = () => undefined;
+  return parser;
+}
+
 /** `program` is what the user typed to start it. */
 export async function main(args: string[], program: string): Promise<void> {
   if (args[0] === '__complete') {
     for (const candidate of completionsFor(args.slice(1), COMMANDS)) console.log(candidate);
     return;
   }
-  // yargs lays the help out before every command, and wrapping it is a tenth of a small run.
-  const mayShowHelp = args.some((arg) => /^(-\w*h|(--)?help)/.test(arg));
   try {
-    await yargs(withValuesApart(args, program))
+    await parserOf(withValuesApart(args, program))
       .scriptName(program)
       .locale('en')
       .parserConfiguration({ 'dot-notation': false, 'boolean-negation': false })
@@ -56,7 +65,7 @@ export async function main(args: string[], program: string): Promise<void> {
       .check(refuseEmptyPaths)
       .version(VERSION)
       .alias('help', 'h')
-      .wrap(mayShowHelp ? Math.min(110, process.stdout.columns || 110) : null)
+      .wrap(Math.min(110, process.stdout.columns || 110))
       .exitProcess(false)
       .fail((message, error) => {
         throw message && !(error instanceof UsageError) ? usageError(message, args, program, COMMANDS) : error;
