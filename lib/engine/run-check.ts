@@ -8,7 +8,7 @@ import { writerAt } from '../snapshot/origin.ts';
 import type { Gap } from '../snapshot/reads.ts';
 import type { Entry } from '../snapshot/snapshot.ts';
 import type { Store } from '../snapshot/store.ts';
-import { compareText, remembered, unique } from '../support/collections.ts';
+import { compareText, extended, remembered, unique } from '../support/collections.ts';
 import { messageOf } from '../support/errors.ts';
 import { listed, plural } from '../support/text.ts';
 import type { Pass } from './passes.ts';
@@ -45,7 +45,7 @@ const emptyOutcome = (status: Outcome['status'], reason?: string): Outcome => ({
 function withdrawnIfUnseen(result: Result, contextGaps: Map<string | undefined, Gap>, store: Store): Result {
   const { place } = result;
   const { kind, metadata } = place.subject;
-  const gap = contextGaps.get(undefined) ?? contextGaps.get(homeNamespace(kind, metadata));
+  const gap = contextGaps.size > 0 && (contextGaps.get(undefined) ?? contextGaps.get(homeNamespace(kind, metadata)));
   if (gap) return unknown(place, `It could not be judged: ${gap.message}.`);
   const dropped = result.status === 'compliant' && store.entryOf(place.subject).faults?.find((fault) => fault.dropped);
   return dropped
@@ -95,7 +95,7 @@ function evaluate({ check }: PlannedCheck, { passes, waivers, allObjects }: RunS
       path,
       location: locate(entry, path),
       reason,
-      fields: { ...fields, ...place.fields },
+      fields: extended(fields, place.fields ?? {}),
       waiver: waiver && { reason: waiver.reason, expires: waiver.expires },
       fix: status === 'non-compliant' && isEditable(entry, path) ? fix : undefined,
       fingerprint: fingerprinterOf(known.check)(known.place, isFinding, hasSeveralUnits ? unit?.name : undefined),

@@ -9,7 +9,9 @@ const DECIMAL = /^[+-]?(\.\d+|\d+(\.\d*)?)([eE][+-]?\d+)?$/;
 
 export function resolvePlainScalar(text: string): unknown {
   if (text.length <= 'false'.length && WORDS.has(text)) return WORDS.get(text);
-  if (text.charAt(0) > '9' || !/^[\d+.-]/.test(text)) return text;
+  if (text.charAt(0) > '9') return text;
+  if (/^[1-9]\d{0,14}$/.test(text)) return Number(text);
+  if (!/^[\d+.-]/.test(text)) return text;
   const digits = text.replaceAll('_', '');
   const [, sign, integer] = PREFIXED_INTEGER.exec(digits) ?? [];
   const number = integer

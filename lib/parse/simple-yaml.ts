@@ -1,19 +1,29 @@
 // Most manifests use only indented maps and lists with one value to a line. This reads those several times faster than
 // js-yaml does, and gives up at anything else. Its test holds it to the full parser.
+import { remembered } from '../support/collections.ts';
 import type { LineTree } from './line-tree.ts';
 import { resolvePlainScalar } from './scalars.ts';
 import type { YamlNode } from './yaml.ts';
 
-const [NEWLINE, SPACE, HASH, DASH] = [10, 32, 35, 45];
+// The text is given an end mark, since V8 throws away code that reads past a string's end.
+const END = 0;
+const NEWLINE = 10;
+const SPACE = 32;
+const HASH = 35;
+const DASH = 45;
 const DEEPEST_COLUMN = 100;
+const LONGEST_KEY = 400;
 
 const UNUSUAL_CHARACTER = /[^\n -~\u00a1-\u2027]/;
-const KEY = /[A-Za-z\d][\w./-]{0,400}:(?=[ \n])/y;
+const KEY = /[A-Za-z\d][\w./-]*:(?=[ \n])/y;
 const ENCLOSED = /("[^"\\\n]*"|'[^'\n]*'|\{\}|\[\])(?= *\n| +#)/y;
-const PLAIN = /^(?:[^-?:,[\]{}#&*!|>'"%@`]|-[^ ])/;
+// It ends at the line's end or at a comment, and holds no ": ".
+const PLAIN = /(?![?:,[\]{}#&*!|>'"%@`]|-[ \n])[^ :\n]+(?:(?::(?![ \n])| +(?![ #\n]))[^ :\n]*){0,200}(?= *\n| +#)/y;
 
 // Made once, because taking a stack trace costs more than parsing a document.
 const NOT_SIMPLE = new Error('not simple YAML');
+
+const keyFor = remembered((text) => String(resolvePlainScalar(text)));
 
 class SimpleParser {
   /** Of the next thing to read. The column is -1 at the end. */
@@ -28,8 +38,7 @@ class SimpleParser {
   ) {}
 
   document(): YamlNode {
-    if (this.text.startsWith('---\n')) this.nextLine();
-    else this.skipBlanks(0);
+    this.moveTo(this.text.startsWith('---\n') ? '---'.length : 0);
     const value = this.block();
     if (this.column >= 0) throw NOT_SIMPLE;
     return { value, lines: this.lines };
@@ -37,19 +46,18 @@ class SimpleParser {
 
   /** Moves past blanks, comments and empty lines. `lineStart` is that of the line that `at` is in. */
   private skipBlanks(lineStart: number): void {
-    for (;;) {
-      while (this.text.charCodeAt(this.at) === SPACE) this.at++;
-      const code = this.text.charCodeAt(this.at);
-      if (code !== NEWLINE && code !== HASH) break;
-      lineStart = this.at = this.text.indexOf('\n', this.at) + 1;
-      this.line++;
+    const { text } = this;
+    let { at } = this;
+    for (let code = text.charCodeAt(at); code <= HASH; code = text.charCodeAt(at)) {
+      if (code === SPACE) at++;
+      else if (code !== NEWLINE && code !== HASH) break;
+      else {
+        lineStart = at = code === NEWLINE ? at + 1 : text.indexOf('\n', at) + 1;
+        this.line++;
+      }
     }
-    this.column = this.at < this.text.length ? this.at - lineStart : -1;
-  }
-
-  private nextLine(): void {
-    this.at = this.text.indexOf('\n', this.at);
-    this.skipBlanks(0);
+    this.at = at;
+    this.column = text.charCodeAt(at) === END ? -1 : at - lineStart;
   }
 
   private moveTo(offset: number): void {
@@ -93,8 +101,8 @@ class SimpleParser {
     const map: Record<string, unknown> = {};
     const children = new Map<string, LineTree>();
     while (this.column === column) {
-      if (!this.isAt(KEY)) throw NOT_SIMPLE;
-      const key = String(resolvePlainScalar(this.text.slice(this.at, KEY.lastIndex - 1)));
+      if (!this.isAt(KEY) || KEY.lastIndex - this.at > LONGEST_KEY) throw NOT_SIMPLE;
+      const key = keyFor(this.text.slice(this.at, KEY.lastIndex - 1));
       if (children.has(key)) throw NOT_SIMPLE;
       const keyLine = this.line;
       this.moveTo(KEY.lastIndex);
@@ -112,19 +120,19 @@ class SimpleParser {
   private scalar(): unknown {
     const { line } = this;
     let value: unknown;
-    if (this.isAt(ENCLOSED)) {
+    if (this.isAt(PLAIN)) {
+      const text = this.text.slice(this.at, (this.at = PLAIN.lastIndex));
+      value = resolvePlainScalar(text);
+      this.lines = value === text ? { line } : { line, text };
+    } else if (this.isAt(ENCLOSED)) {
       const opener = this.text[this.at];
       value = opener === '{' ? {} : opener === '[' ? [] : this.text.slice(this.at + 1, ENCLOSED.lastIndex - 1);
       this.lines = typeof value === 'string' ? { line } : { line, children: new Map() };
+      this.at = ENCLOSED.lastIndex;
     } else {
-      const rest = this.text.slice(this.at, this.text.indexOf('\n', this.at));
-      const comment = rest.indexOf(' #');
-      const text = rest.slice(0, comment < 0 ? undefined : comment).replace(/(?<! ) +$/, '');
-      if (!PLAIN.test(text) || text.includes(': ') || text.endsWith(':')) throw NOT_SIMPLE;
-      value = resolvePlainScalar(text);
-      this.lines = value === text ? { line } : { line, text };
+      throw NOT_SIMPLE;
     }
-    this.nextLine();
+    this.skipBlanks(0);
     return value;
   }
 }
@@ -133,7 +141,7 @@ class SimpleParser {
 export function parseSimpleYaml(text: string, firstLine: number): YamlNode | undefined {
   if (UNUSUAL_CHARACTER.test(text)) return undefined;
   try {
-    return new SimpleParser(text.endsWith('\n') ? text : `${text}\n`, firstLine).document();
+    return new SimpleParser(`${text}\n\0`, firstLine).document();
   } catch (error) {
     if (error === NOT_SIMPLE) return undefined;
     throw error;

@@ -1,6 +1,6 @@
 // Holds an object to its kind's field types, so that no check has to doubt them.
 import { NAMED_SHAPES, type Shape } from '../kubernetes/api/shapes.ts';
-import { getOrCreate, isRecord } from '../support/collections.ts';
+import { getOrCreate, isRecord, lazy } from '../support/collections.ts';
 import { fieldPath, type PathStep } from '../support/field-path.ts';
 import { describeValue } from '../support/text.ts';
 import type { TypeFault } from './snapshot.ts';
@@ -14,6 +14,8 @@ interface Walk {
 }
 
 interface Rule {
+  /** Values of this JSON type are kept as they are. */
+  plainType?: string;
   /** The value to keep, or undefined to drop it. */
   apply(value: unknown, walk: Walk): unknown;
   /** What Kubernetes makes of null where something must stand. */
@@ -34,6 +36,7 @@ const refuse = (value: unknown, expected: string, walk: Walk): undefined =>
   note(walk, `is ${describeValue(value)}, but must be ${expected}`, true);
 
 function applyAt(step: PathStep, rule: Rule, value: unknown, walk: Walk): unknown {
+  if (typeof value === rule.plainType) return value;
   walk.steps.push(step);
   const kept = rule.apply(value, walk);
   walk.steps.pop();
@@ -41,11 +44,13 @@ function applyAt(step: PathStep, rule: Rule, value: unknown, walk: Walk): unknow
 }
 
 const plainRule = (types: string[], expected: string, zero: unknown): Rule => ({
+  plainType: types[0],
   apply: (value, walk) => (types.includes(typeof value) ? value : refuse(value, expected, walk)),
   zero: () => zero,
 });
 
 const textRule: Rule = {
+  plainType: 'string',
   apply(value, walk) {
     if (typeof value === 'string') return value;
     if (typeof value === 'object') return refuse(value, 'text', walk);
@@ -57,18 +62,20 @@ const textRule: Rule = {
 
 /** Lists and maps keep every position, so that paths still match the file. */
 function collectionRule(isList: boolean, itemShape: Shape): Rule {
-  let itemRule: Rule | undefined;
+  const itemRule = lazy(() => ruleFor(itemShape));
+  function mend(items: Record<PathStep, unknown>, step: PathStep, rule: Rule, walk: Walk): void {
+    const item = items[step];
+    const kept = (item === null ? undefined : applyAt(step, rule, item, walk)) ?? rule.zero();
+    if (kept !== item) items[step] = kept;
+    if (item === null && !isList) noteFilled(walk, step);
+  }
   return {
     apply(value, walk) {
       if (isList ? !Array.isArray(value) : !isRecord(value)) return refuse(value, isList ? 'a list' : 'a map', walk);
-      itemRule ??= ruleFor(itemShape);
+      const rule = itemRule();
       const items = value as Record<PathStep, unknown>;
-      for (const step of Array.isArray(value) ? value.keys() : Object.keys(items)) {
-        const item = items[step];
-        const kept = (item === null ? undefined : applyAt(step, itemRule, item, walk)) ?? itemRule.zero();
-        if (kept !== item) items[step] = kept;
-        if (item === null && !isList) noteFilled(walk, step);
-      }
+      if (Array.isArray(value)) for (let index = 0; index < value.length; index++) mend(items, index, rule, walk);
+      else for (const key in items) mend(items, key, rule, walk);
       return value;
     },
     zero: () => (isList ? [] : {}),
@@ -77,9 +84,9 @@ function collectionRule(isList: boolean, itemShape: Shape): Rule {
 
 function structRule(shape: Record<string, Shape>): Rule {
   const fields = new Map(Object.entries(shape).map(([key, field]) => [key.replace(/!$/, ''), ruleFor(field)]));
-  const required = [...fields].filter(([key]) => `${key}!` in shape);
+  const required = [...fields].flatMap(([key, rule]) => (`${key}!` in shape ? { key, rule } : []));
   const fill = (struct: Record<string, unknown>, walk?: Walk): Record<string, unknown> => {
-    for (const [key, rule] of required) {
+    for (const { key, rule } of required) {
       if (struct[key] !== undefined) continue;
       struct[key] = rule.zero();
       if (walk) noteFilled(walk, key);

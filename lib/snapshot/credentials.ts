@@ -116,6 +116,7 @@ const withoutMaps = (text: string): string =>
 /** For commands, connection strings and embedded settings. */
 export function redactText(given: string): string {
   const text = withoutMaps(withoutForms(given));
+  if (!/[=: ]/.test(text)) return text;
   let result = '';
   let done = 0;
   for (const { 0: whole, 1: name = '', 2: separator = '', index } of text.matchAll(ASSIGNMENT)) {

@@ -11,7 +11,9 @@ export function originOf(object: object, file: string, root: LineTree): Origin {
   const visit = (value: unknown, tree: LineTree | undefined, parentLine: number): void => {
     const line = tree?.line ?? parentLine;
     offsets.push(line - root.line);
-    if (hasFields(value)) for (const key of Object.keys(value)) visit(value[key], tree?.children?.get(key), line);
+    const children = tree?.children;
+    if (Array.isArray(value)) value.forEach((item, index) => visit(item, children?.get(String(index)), line));
+    else if (hasFields(value)) for (const key in value) visit(value[key], children?.get(key), line);
   };
   visit(object, root, root.line);
   return { file, line: root.line, offsets };

@@ -3,7 +3,7 @@
 import { isCustomGroup } from '../kubernetes/api/kinds.ts';
 import { groupOf, type KubeObject } from '../kubernetes/api/objects.ts';
 import { imagesInSetting, isPlainlyImage, promisesImage } from '../kubernetes/images/image-settings.ts';
-import { isRecord, remembered } from '../support/collections.ts';
+import { hasFields, isRecord, remembered } from '../support/collections.ts';
 import { fieldPath, type PathStep } from '../support/field-path.ts';
 import {
   awaitsPassword,
@@ -36,6 +36,7 @@ const LONGEST_IMAGE_LIST = 20_000;
 // A longer entry of a ConfigMap is a dashboard or a bundle. It is taken out without a search for credentials.
 const LONGEST_SEARCHED = 50_000;
 const SHORTEST_ASSIGNMENT = 5;
+const LONGEST_REMEMBERED = 2000;
 
 // Names, ids and times. Most texts of a pod are such, and passing over them is what makes this quick.
 const PLAIN_FIELD =
@@ -64,14 +65,19 @@ const treatmentOf = remembered((key): Treatment => {
 
 const isEnvMap = remembered((key) => /env(ironment|s|Vars?|Variables)?$/i.test(key));
 
-const isSecretVariable = (key: string, parentKey: string): boolean =>
-  isEnvMap(parentKey) && isSecretSetting(key) && !PAIR_NAMES.includes(key);
+const isSecretVariable = (key: string): boolean => isSecretSetting(key) && !PAIR_NAMES.includes(key);
 
-const isSecretKind = (kind: string): boolean => /^\s*secrets?\s*$/i.test(kind);
+const isSecretKind = remembered((kind) => /^\s*secrets?\s*$/i.test(kind));
 
 function pairNameIn(fields: Record<string, unknown>): string | undefined {
-  const names = PAIR_NAMES.map((key) => fields[key]).filter((name) => typeof name === 'string');
-  return names.find((name) => isSecretSetting(name)) ?? names[0];
+  let first: string | undefined;
+  for (const key of PAIR_NAMES) {
+    const name = fields[key];
+    if (typeof name !== 'string') continue;
+    if (isSecretSetting(name)) return name;
+    first ??= name;
+  }
+  return first;
 }
 
 /** Beside a name or a path, `key` picks an entry of a Secret. */
@@ -96,6 +102,7 @@ const redactString = (text: string): string =>
   (/^\s*[{[]/.test(text) ? redactJson(text) : undefined) ?? redactText(text);
 // Replicas and copied CSVs repeat the same texts.
 const redactRepeated = remembered(redactString);
+const redactRepeatedMessage = remembered(redactMessage);
 
 const redactNamed = (name: string, value: string): string =>
   isHarmless(name, value) ? redactMessage(value) : REDACTED;
@@ -142,8 +149,8 @@ class Redactor {
     if (typeof value === 'string') {
       if (treatment === 'secret' || treatment === 'among-secrets') return redactNamed(key, value);
       if (treatment === 'plain' || value.length < SHORTEST_ASSIGNMENT) return value;
-      if (treatment === 'message') return redactMessage(value);
-      return value.length < 2000 ? redactRepeated(value) : redactString(value);
+      if (value.length >= LONGEST_REMEMBERED) return (treatment === 'message' ? redactMessage : redactString)(value);
+      return treatment === 'message' ? redactRepeatedMessage(value) : redactRepeated(value);
     }
     if (typeof value === 'number') return treatment === 'secret' ? REDACTED : value;
     if (Array.isArray(value)) this.list(value, key, treatment);
@@ -152,6 +159,7 @@ class Redactor {
   }
 
   private valueAt(step: PathStep, value: unknown, key: string, treatment: Treatment): unknown {
+    if (!hasFields(value)) return this.value(value, key, treatment);
     this.steps.push(step);
     const kept = this.value(value, key, treatment);
     this.steps.pop();
@@ -174,6 +182,7 @@ class Redactor {
     // Also where a custom resource embeds one.
     if (typeof fields.kind === 'string') this.data(fields, fields.kind);
     const isAmongSecrets = this.isFreeForm && (parentTreatment === 'secret' || parentTreatment === 'among-secrets');
+    const holdsVariables = isEnvMap(parentKey);
     for (const key in fields) {
       const field = fields[key];
       let owner = key;
@@ -182,7 +191,7 @@ class Redactor {
         const pairName = pairNameIn(fields);
         owner = pairName ?? parentKey;
         if (pairName === undefined ? parentTreatment === 'secret' : isSecretSetting(pairName)) treatment = 'secret';
-      } else if (parentKey === 'stringData' || (treatment === 'text' && isSecretVariable(key, parentKey))) {
+      } else if (parentKey === 'stringData' || (treatment === 'text' && holdsVariables && isSecretVariable(key))) {
         treatment = 'secret';
       }
       if (isAmongSecrets && treatment === 'text' && !isAboutSecret(key, fields)) treatment = 'among-secrets';

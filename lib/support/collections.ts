@@ -27,6 +27,12 @@ export const isRecord = (value: unknown): value is Record<string, unknown> =>
 export const hasFields = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null;
 
+/** `{ ...base, ...more }`. Where that adds a field, Node 20 gives each result its own hidden class, which slows all reads. */
+export const extended = <Base extends object | undefined, More extends object>(
+  base: Base,
+  more: More,
+): Omit<NonNullable<Base>, keyof More> & More => ({ __proto__: Object.prototype, ...base, ...more }) as never;
+
 export function lazy<Value>(create: () => Value): () => Value {
   let created: { value: Value } | undefined;
   return () => (created ??= { value: create() }).value;

@@ -1,5 +1,5 @@
 // Field paths as reports show them: spec.containers[0].image, metadata.labels["example.com/tier"].
-import { hasFields, isRecord } from './collections.ts';
+import { hasFields, isRecord, remembered } from './collections.ts';
 
 export type PathStep = string | number;
 
@@ -15,17 +15,23 @@ export function fieldPath(base: string, ...steps: PathStep[]): string {
 export const joinPaths = (base: string, rest: string): string =>
   base && rest && !rest.startsWith('[') ? `${base}.${rest}` : base + rest;
 
-export const parseFieldPath = (path: string): PathStep[] =>
+// The same paths come up in object after object.
+const stepsOf = remembered((path) =>
   [...path.matchAll(/\[(\d+|"(?:[^"\\]|\\.)*")\]|[^.[]+/g)].map(([plain, bracketed]) =>
     bracketed ? (JSON.parse(bracketed) as PathStep) : plain,
-  );
+  ),
+);
+
+export const parseFieldPath = (path: string): PathStep[] => stepsOf(path).slice();
 
 export const isWithin = (path: string, base: string): boolean =>
   path === base || path.startsWith(`${base}.`) || path.startsWith(`${base}[`);
 
 /** Reads a nested field of a value whose shape is not known. */
-export const valueAt = (value: unknown, ...keys: string[]): unknown =>
-  keys.reduce((inner, key) => (isRecord(inner) && Object.hasOwn(inner, key) ? inner[key] : undefined), value);
+export function valueAt(value: unknown, ...keys: string[]): unknown {
+  for (const key of keys) value = isRecord(value) && Object.hasOwn(value, key) ? value[key] : undefined;
+  return value;
+}
 
 /** As `valueAt`, through lists too. */
 export const valueAtSteps = (value: unknown, steps: readonly PathStep[]): unknown =>

@@ -4,6 +4,7 @@ import { nonCompliant, type Result } from '../../lib/check/check.ts';
 import type { Labels } from '../../lib/kubernetes/api/objects.ts';
 import type { Releases } from '../../lib/kubernetes/api/releases.ts';
 import { type Level, type Violation, violationsOf } from '../../lib/kubernetes/pods/pod-security.ts';
+import { extended } from '../../lib/support/collections.ts';
 import { containersIn } from '../../lib/views/workloads/containers.ts';
 import type { Workload } from '../../lib/views/workloads/workloads.ts';
 
@@ -22,11 +23,10 @@ export function templateFault(
   { control, path, container, key, reason, remedy }: Violation,
 ): Result {
   const remedyPath = remedy && workload.at(remedy.path).path;
-  return {
-    ...nonCompliant({ ...workload.at(path), container, key }, reason, { control: [control] }),
-    // An image may need root, a capability or a system call that it would lose.
-    ...(remedyPath && { fix: { unsafe: true, edits: [{ op: 'set', path: remedyPath, value: remedy.value }] } }),
-  };
+  const fault = nonCompliant(extended(workload.at(path), { container, key }), reason, { control: [control] });
+  // An image may need root, a capability or a system call that it would lose.
+  if (remedyPath) fault.fix = { unsafe: true, edits: [{ op: 'set', path: remedyPath, value: remedy.value }] };
+  return fault;
 }
 
 /** What the workload's live pods break beyond the template that each was made from: admission added that. */

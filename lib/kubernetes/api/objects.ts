@@ -43,7 +43,7 @@ export interface ResourceType<Shape extends KubeObject = KubeObject> extends Gro
   shape?: Shape;
 }
 
-export const groupOf = (apiVersion: string): string => apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
+export const groupOf = remembered((apiVersion) => apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/'))));
 
 export const groupKindOf = ({ apiVersion, kind }: { apiVersion: string; kind: string }): GroupKind => ({
   group: groupOf(apiVersion),

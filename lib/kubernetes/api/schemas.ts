@@ -22,13 +22,26 @@ export interface Leaf {
   isEnumeration?: boolean;
 }
 
-export interface Struct {
-  type: 'struct';
-  /** Such as core.v1.Container. */
-  name: string;
-  readonly fields: Map<string, Field>;
+type Members = Pick<Struct, 'fields' | 'otherFields'>;
+
+export class Struct {
+  readonly type = 'struct';
+
+  constructor(
+    /** Such as core.v1.Container. */
+    readonly name: string,
+    /** Lazy, since types hold themselves and a run meets few of them. */
+    private readonly members: () => Members,
+  ) {}
+
+  get fields(): Map<string, Field> {
+    return this.members().fields;
+  }
+
   /** The fields that only other releases have. */
-  readonly otherFields: Map<string, Releases>;
+  get otherFields(): Map<string, Releases> {
+    return this.members().otherFields;
+  }
 }
 
 export type Schema = Leaf | Struct | { type: 'list' | 'map'; items: Schema };
@@ -53,37 +66,29 @@ function schemasOf(releases: Releases): (form: string) => Schema {
   const isCurrent = ({ span }: { span: Releases }): boolean =>
     span.first <= releases.last && releases.first <= span.last;
 
-  function struct(name: string, members: Record<string, string>): Struct {
-    // Lazily, since types hold themselves and a run meets few of them.
-    const parts = lazy(() => {
-      const fields = new Map<string, Field>();
-      const otherFields = new Map<string, Releases>();
-      for (const [key, text] of Object.entries(members)) {
-        const forms = text.split('|').map(withSpan);
-        const form = forms.findLast(isCurrent)?.form;
-        if (form)
-          fields.set(key, { schema: schemaFor(form), isPointer: form[0] === '*', omitsEmpty: !form.endsWith('!') });
-        else otherFields.set(key, { first: forms[0]?.span.first ?? 0, last: forms.at(-1)?.span.last ?? Infinity });
-      }
-      return { fields, otherFields };
-    });
-    return {
-      type: 'struct',
-      name,
-      get fields() {
-        return parts().fields;
-      },
-      get otherFields() {
-        return parts().otherFields;
-      },
-    };
+  function membersOf(members: Record<string, string>): Members {
+    const fields = new Map<string, Field>();
+    const otherFields = new Map<string, Releases>();
+    for (const [key, text] of Object.entries(members)) {
+      const forms = text.split('|').map(withSpan);
+      const form = forms.findLast(isCurrent)?.form;
+      if (form)
+        fields.set(key, { schema: schemaFor(form), isPointer: form[0] === '*', omitsEmpty: !form.endsWith('!') });
+      else otherFields.set(key, { first: forms[0]?.span.first ?? 0, last: forms.at(-1)?.span.last ?? Infinity });
+    }
+    return { fields, otherFields };
   }
 
   function create(name: string): Schema {
     const [, collection, items = ''] = /^(\[\]|map\[\])(.*)$/.exec(name) ?? [];
     if (collection) return { type: collection === '[]' ? 'list' : 'map', items: schemaFor(items) };
     const { structs, constants, enumerations } = data();
-    if (structs[name]) return struct(name, structs[name]);
+    const members = structs[name];
+    if (members)
+      return new Struct(
+        name,
+        lazy(() => membersOf(members)),
+      );
     if (!constants[name]) return { type: name as Leaf['type'] };
     const current = constants[name].map(withSpan).filter(isCurrent);
     return {

@@ -110,21 +110,29 @@ export function findKeys(root: object, isWanted: KeyTest, clean?: object): KeyUs
     if (isWanted(key)) found.push({ ...key, path: fieldPath('', ...steps, ...below) });
   };
 
-  function walk(parent: object, cleanParent: unknown, wasRead: boolean): void {
-    for (const step of Array.isArray(parent) ? parent.keys() : Object.keys(parent)) {
-      const value = (parent as Record<PathStep, unknown>)[step];
-      const cleanValue = (cleanParent as Record<PathStep, unknown> | undefined)?.[step];
-      if (value === cleanValue || (wasRead && !hasFields(value)) || (parent === root && step === 'status')) continue;
+  function walk(parent: Record<PathStep, unknown>, cleanParent: unknown, wasRead: boolean): void {
+    const twin = hasFields(cleanParent) ? cleanParent : undefined;
+    if (Array.isArray(parent)) {
+      for (let index = 0; index < parent.length; index++) visit(index, parent[index], twin?.[index]);
+      return;
+    }
+    for (const name in parent) {
+      const value = parent[name];
       // A CRD's schema describes fields of these names, and sets none.
-      if (step === 'openAPIV3Schema') continue;
-      const read = typeof step === 'string' ? readerOf(step) : undefined;
-      steps.push(step);
-      read?.(value, steps, offer);
-      if (hasFields(value)) walk(value, cleanValue, Boolean(read));
-      steps.pop();
+      if (name === 'openAPIV3Schema' || (name === 'status' && parent === root)) continue;
+      const read = wasRead && !hasFields(value) ? undefined : readerOf(name);
+      if (read || hasFields(value)) visit(name, value, twin?.[name], read);
     }
   }
 
-  walk(root, clean, false);
+  function visit(step: PathStep, value: unknown, cleanValue: unknown, read?: Reader): void {
+    if (value === cleanValue) return;
+    steps.push(step);
+    read?.(value, steps, offer);
+    if (hasFields(value)) walk(value, cleanValue, read !== undefined);
+    steps.pop();
+  }
+
+  walk(root as Record<PathStep, unknown>, clean, false);
   return found;
 }

@@ -1,5 +1,6 @@
 // The defaults that the API server gives a pod, so that a manifest is judged as it would run.
 import type { V1Container, V1PodSpec } from '@kubernetes/client-node';
+import { extended } from '../../support/collections.ts';
 import { parseImage } from '../images/image-reference.ts';
 
 export function defaultPullPolicy(image = ''): string {
@@ -10,23 +11,23 @@ export function defaultPullPolicy(image = ''): string {
 
 function withContainerDefaults<Container extends V1Container>(container: Container, hostNetwork?: boolean): Container {
   const { resources, ports } = container;
-  return {
-    ...container,
+  const filled = extended(container, {
     imagePullPolicy: container.imagePullPolicy || defaultPullPolicy(container.image),
     terminationMessagePolicy: container.terminationMessagePolicy || 'File',
-    ...(resources?.limits && { resources: { ...resources, requests: { ...resources.limits, ...resources.requests } } }),
-    ...(hostNetwork &&
-      ports && { ports: ports.map((port) => ({ ...port, hostPort: port.hostPort || port.containerPort })) }),
-  };
+  }) as Container;
+  if (resources?.limits)
+    filled.resources = extended(resources, { requests: extended(resources.limits, resources.requests ?? {}) });
+  if (hostNetwork && ports)
+    filled.ports = ports.map((port) => ({ ...port, hostPort: port.hostPort || port.containerPort }));
+  return filled;
 }
 
 export function withPodDefaults(spec: V1PodSpec): V1PodSpec {
   const defaulted = (containers: V1Container[]): V1Container[] =>
     containers.map((container) => withContainerDefaults(container, spec.hostNetwork));
-  return {
-    ...spec,
+  return extended(spec, {
     serviceAccountName: spec.serviceAccountName || spec.serviceAccount || 'default',
     containers: defaulted(spec.containers),
     ...(spec.initContainers && { initContainers: defaulted(spec.initContainers) }),
-  };
+  });
 }

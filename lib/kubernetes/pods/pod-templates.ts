@@ -1,5 +1,6 @@
 // Where the kinds of workload keep their pod templates. find-pods.ts searches all other kinds.
 import type { V1PodSpec } from '@kubernetes/client-node';
+import { extended } from '../../support/collections.ts';
 import { valueAt } from '../../support/field-path.ts';
 import {
   CRON_JOB,
@@ -56,6 +57,6 @@ export function podTemplatesOf(object: KubeObject): PodTemplate[] {
   // A Rollout may borrow a Deployment's template instead.
   const mustCarry = isWorkloadKind(object) && !(isA(object, ROLLOUT) && valueAt(object.spec, 'workloadRef'));
   return mustCarry || carriesTemplate(object)
-    ? [{ ...(valueAt(object, 'spec', 'template') as object), path: 'spec.template' }]
+    ? [extended(valueAt(object, 'spec', 'template') as object | undefined, { path: 'spec.template' })]
     : [];
 }

@@ -1,5 +1,5 @@
 // Judges an object of one of Kubernetes' own kinds as the API server does: it decodes it strictly, then validates it.
-import { hasFields, isRecord, remembered } from '../../support/collections.ts';
+import { hasFields, isRecord } from '../../support/collections.ts';
 import type { PathStep } from '../../support/field-path.ts';
 import { quoted } from '../../support/text.ts';
 import { isQuantity } from '../api/quantity.ts';
@@ -8,7 +8,7 @@ import type { Leaf, Schema, Struct } from '../api/schemas.ts';
 import { judgeAsMeant, type Verdict } from './as-meant.ts';
 import { type Fault, isBase64, isStandIn, isTime, pathOf, wrongType, wrongValue } from './faults.ts';
 import { RULES } from './rules/index.ts';
-import { applyRules, type Site, type TypeRules } from './type-rules.ts';
+import { judgeFor, type Site } from './type-rules.ts';
 import { type Level, type Outline, unknownField, type UnknownField } from './unknown-fields.ts';
 
 const wholeNumber =
@@ -46,9 +46,28 @@ const LEAVES: Record<Exclude<Leaf['type'], 'any'>, Decoding> = {
   },
 };
 
-const NO_RULES: TypeRules = {};
+/** All that the walk needs to know of a struct's type. It is worked out once, since a run meets each type very often. */
+interface Plan {
+  /** Without the version, as the rules name it. */
+  type: string;
+  members: Map<string, { schema: Schema; isJudged: boolean }>;
+  judge: ReturnType<typeof judgeFor>;
+}
 
-const withoutVersion = remembered((name) => name.replace(/\.v\d\w*\./, '.'));
+const plans = new Map<Struct, Plan>();
+
+function newPlan(struct: Struct): Plan {
+  const type = struct.name.replace(/\.v\d\w*\./, '.');
+  const rules = RULES[type] ?? {};
+  // The server sets a new object's status itself.
+  const unjudged = ['status', ...(rules.unjudged ?? [])];
+  const members = new Map(
+    [...struct.fields].map(([name, { schema }]) => [name, { schema, isJudged: !unjudged.includes(name) }]),
+  );
+  const plan = { type, members, judge: judgeFor(rules, struct) };
+  plans.set(struct, plan);
+  return plan;
+}
 
 const outlineOf = ({ fields }: Struct): Outline => ({
   names: () => [...fields.keys()],
@@ -84,23 +103,34 @@ class Walk {
 
   /** Whether the value has the JSON types that rules rely on. */
   visit(value: unknown, schema: Schema, parent: Site | undefined, isJudged: boolean): boolean {
-    if (value === null || schema.type === 'any') return true;
-    if (schema.type === 'struct')
+    const { type } = schema;
+    if (value === null || type === 'any') return true;
+    if (type === 'struct')
       return isRecord(value) ? this.struct(value, schema, parent, isJudged) : this.refuse(value, 'a map');
-    if ('items' in schema) {
-      if (!hasFields(value) || Array.isArray(value) !== (schema.type === 'list'))
-        return this.refuse(value, `a ${schema.type}`);
-      let isSound = true;
-      for (const step of Array.isArray(value) ? value.keys() : Object.keys(value))
-        if (!this.visitBelow(step, value[step], schema.items, parent, isJudged) || value[step] === null)
-          isSound = false;
-      return isSound;
+    if (type === 'list' || type === 'map') {
+      const fits = hasFields(value) && Array.isArray(value) === (type === 'list');
+      return fits ? this.items(value, schema.items, parent, isJudged) : this.refuse(value, `a ${type}`);
     }
-    const { types, expected, rule } = LEAVES[schema.type];
+    const { types, expected, rule } = LEAVES[type];
     if (!types.includes(typeof value)) return this.refuse(value, expected);
     const demand = isJudged && rule?.(value as never);
     if (demand && !isStandIn(value)) this.add(wrongValue(this.steps, value, demand));
     return true;
+  }
+
+  private items(
+    items: Record<PathStep, unknown>,
+    schema: Schema,
+    parent: Site | undefined,
+    isJudged: boolean,
+  ): boolean {
+    let isSound = true;
+    const visit = (item: unknown, step: PathStep): void => {
+      if (!this.visitBelow(step, item, schema, parent, isJudged) || item === null) isSound = false;
+    };
+    if (Array.isArray(items)) items.forEach(visit);
+    else for (const key in items) visit(items[key], key);
+    return isSound;
   }
 
   private visitBelow(
@@ -110,6 +140,8 @@ class Walk {
     parent: Site | undefined,
     isJudged: boolean,
   ): boolean {
+    // Most values are texts, and nothing is to be said of those here.
+    if (typeof value === 'string' && schema.type === 'string') return true;
     this.steps.push(step);
     const isSound = this.visit(value, schema, parent, isJudged);
     this.steps.pop();
@@ -117,19 +149,15 @@ class Walk {
   }
 
   private struct(value: Site['value'], schema: Struct, parent: Site | undefined, isJudged: boolean): boolean {
-    const type = withoutVersion(schema.name);
+    const { type, members, judge } = plans.get(schema) ?? newPlan(schema);
     const site: Site = { type, schema, value, steps: this.steps.slice(), parent, releases: this.releases };
-    const { fields } = schema;
-    const rules = RULES[type] ?? NO_RULES;
     let isSound = true;
     for (const name in value) {
-      const field = fields.get(name);
-      // The server sets a new object's status itself.
-      const isInnerJudged = isJudged && name !== 'status' && !rules.unjudged?.includes(name);
-      if (!field) this.stranger(name, site);
-      else if (!this.visitBelow(name, value[name], field.schema, site, isInnerJudged)) isSound = false;
+      const member = members.get(name);
+      if (!member) this.stranger(name, site);
+      else if (!this.visitBelow(name, value[name], member.schema, site, isJudged && member.isJudged)) isSound = false;
     }
-    if (isJudged && isSound) applyRules(rules, site, this.add);
+    if (isJudged && isSound) judge(site, this.add);
     return isSound;
   }
 

@@ -1,5 +1,5 @@
 // The form of the rules that no schema holds, and how they are applied to one struct of an object.
-import { isRecord } from '../../support/collections.ts';
+import { hasFields } from '../../support/collections.ts';
 import { parseFieldPath, type PathStep } from '../../support/field-path.ts';
 import { listed } from '../../support/text.ts';
 import type { Releases } from '../api/releases.ts';
@@ -78,48 +78,59 @@ export const isSet = (value: unknown, field: Field | undefined): boolean =>
 
 type Add = (fault: Fault) => void;
 
-function judgeValues({ values, keys }: TypeRules, site: Site, add: Add): void {
-  const { fields } = site.schema;
-  for (const name in site.value) {
-    const field = fields.get(name);
-    if (!field) continue;
-    const leaf = 'items' in field.schema ? field.schema.items : field.schema;
-    const constants = 'constants' in leaf && leaf.isEnumeration ? leaf.constants : undefined;
-    const rule = values?.[name];
-    const keyRule = keys?.[name];
-    const value = site.value[name];
-    if ((!rule && !keyRule && !constants) || !isSet(value, field)) continue;
+/** What the rules and the schema demand of one field's value, or of each of its items. */
+interface Demands {
+  name: string;
+  field: Field;
+  rule?: ValueRule<unknown>;
+  keyRule?: ValueRule<string>;
+}
 
-    const judge = (item: unknown, step?: PathStep): void => {
-      const steps = (): PathStep[] => [...site.steps, name, ...(step === undefined ? [] : [step])];
-      const keyDemand = typeof step === 'string' && !isStandIn(step) && keyRule?.(step, site);
-      if (keyDemand) add({ path: pathOf(steps()), reason: sentence(`The key ${shown(step)} of ${name} ${keyDemand}`) });
-      if (item === null || item === undefined) return;
-      const demand = rule
-        ? rule(item, site)
-        : constants?.includes(item as string) === false && mustBeOneOf(item, constants);
-      if (demand && !isStandIn(item)) add(wrongValue(steps(), item, demand));
-    };
-    if (Array.isArray(value)) value.forEach(judge);
-    else if (isRecord(value)) for (const key in value) judge(value[key], key);
-    else judge(value);
+function enumerationRule({ schema }: Field): ValueRule<unknown> | undefined {
+  const leaf = 'items' in schema ? schema.items : schema;
+  const constants = 'constants' in leaf && leaf.isEnumeration ? leaf.constants : undefined;
+  return constants && ((item) => !constants.includes(item as string) && mustBeOneOf(item, constants));
+}
+
+function judgeItem({ name, rule, keyRule }: Demands, site: Site, add: Add, item: unknown, step?: PathStep): void {
+  const keyDemand = typeof step === 'string' && keyRule?.(step, site);
+  if (keyDemand && !isStandIn(step))
+    add({
+      path: pathOf([...site.steps, name, step]),
+      reason: sentence(`The key ${shown(step)} of ${name} ${keyDemand}`),
+    });
+  const demand = item !== null && item !== undefined && rule?.(item, site);
+  if (demand && !isStandIn(item))
+    add(wrongValue([...site.steps, name, ...(step === undefined ? [] : [step])], item, demand));
+}
+
+function judgeValues(byName: Map<string, Demands>, site: Site, add: Add): void {
+  const struct = site.value;
+  for (const name in struct) {
+    const demands = byName.get(name);
+    const value = struct[name];
+    if (!demands || !isSet(value, demands.field)) continue;
+    if (!hasFields(value)) judgeItem(demands, site, add, value);
+    else if (Array.isArray(value)) value.forEach((item, index) => judgeItem(demands, site, add, item, index));
+    else for (const key in value) judgeItem(demands, site, add, value[key], key);
   }
 }
 
-function judgePresence({ required, exactlyOne, atMostOne }: TypeRules, site: Site, add: Add): void {
+const has = ({ value, schema }: Site, name: string): boolean => isSet(value[name], schema.fields.get(name));
+
+function judgeRequired(required: string[], site: Site, add: Add): void {
+  const { value, steps } = site;
+  const lacking = required.filter((name) => !has(site, name) || value[name] === '');
+  if (lacking.length > 1 && !Object.keys(value).some((name) => has(site, name)))
+    return add({ path: pathOf(steps), reason: `${fieldName(steps)} is empty, but needs ${listed(lacking)}.` });
+  for (const name of lacking) add(missing(steps, name, value[name] === undefined ? 'missing' : shown(value[name])));
+}
+
+function judgeChoice({ exactlyOne, atMostOne }: TypeRules, site: Site, add: Add): void {
   const { value, steps } = site;
   const { fields } = site.schema;
-  const has = (name: string): boolean => isSet(value[name], fields.get(name));
-  const lacking = required?.filter((name) => fields.has(name) && (!has(name) || value[name] === ''));
-  if (lacking?.length) {
-    if (lacking.length > 1 && !Object.keys(value).some(has))
-      return add({ path: pathOf(steps), reason: `${fieldName(steps)} is empty, but needs ${listed(lacking)}.` });
-    for (const name of lacking) add(missing(steps, name, value[name] === undefined ? 'missing' : shown(value[name])));
-  }
-
-  const choices = exactlyOne ?? atMostOne;
-  if (!choices) return;
-  const chosen = Object.keys(value).filter((name) => choices.includes(name) && fields.has(name) && has(name));
+  const choices = exactlyOne ?? atMostOne ?? [];
+  const chosen = Object.keys(value).filter((name) => choices.includes(name) && fields.has(name) && has(site, name));
   if (chosen.length > 1)
     add({
       path: pathOf([...steps, ...chosen.slice(-1)]),
@@ -136,13 +147,15 @@ function judgeRepeats({ unique }: TypeRules, { value, steps }: Site, add: Add): 
     const items = value[list] as unknown[] | undefined;
     if (!items || items.length < 2) continue;
     const names = unique[list] ?? [];
-    const first = new Map<string, number>();
-    for (const [index, item] of items.entries()) {
+    const first = new Map<unknown, number>();
+    for (let index = 0; index < items.length; index++) {
+      const item = items[index];
       const identity = names.length > 0 ? names.map((name) => valueBelow(item, [name])) : [item];
-      if (!identity[0] || identity.some(isStandIn)) continue;
-      const earlier = first.get(JSON.stringify(identity));
-      if (earlier === undefined) first.set(JSON.stringify(identity), index);
-      else
+      if (!identity[0]) continue;
+      const key = identity.length === 1 && !hasFields(identity[0]) ? identity[0] : JSON.stringify(identity);
+      const earlier = first.get(key);
+      if (earlier === undefined) first.set(key, index);
+      else if (!identity.some(isStandIn))
         add({
           path: pathOf([...steps, list, index, ...names.slice(0, 1)]),
           reason: `${list}[${index}] repeats the ${listed(names) || 'value'} of ${list}[${earlier}]: ${identity.map(shown).join(', ')}.`,
@@ -151,9 +164,8 @@ function judgeRepeats({ unique }: TypeRules, { value, steps }: Site, add: Add): 
   }
 }
 
-function judgeRelations(rules: TypeRules, site: Site, add: Add): void {
-  const broken = rules.relations?.(site.value, site).filter((relation) => relation[1]);
-  for (const [path, fault] of broken ?? []) {
+function judgeRelations(relations: Relation[], site: Site, add: Add): void {
+  for (const [path, fault] of relations.filter((relation) => relation[1])) {
     const below = parseFieldPath(path);
     const steps = [...site.steps, ...below];
     if (!isStandIn(valueBelow(site.value, below)))
@@ -161,10 +173,24 @@ function judgeRelations(rules: TypeRules, site: Site, add: Add): void {
   }
 }
 
-/** The struct's fields must have their JSON types. A field may get several faults, of which the first says the most. */
-export function applyRules(rules: TypeRules, site: Site, add: Add): void {
-  judgePresence(rules, site, add);
-  judgeValues(rules, site, add);
-  judgeRepeats(rules, site, add);
-  judgeRelations(rules, site, add);
+/**
+ * Returns what applies the rules to a struct of this schema, whose fields must have their JSON types. A field may get
+ * several faults, of which the first says the most.
+ */
+export function judgeFor(rules: TypeRules, { fields }: Struct): (site: Site, add: Add) => void {
+  const { values, keys, exactlyOne, atMostOne, unique, relations } = rules;
+  const required = rules.required?.filter((name) => fields.has(name));
+  const demands = new Map<string, Demands>();
+  for (const [name, field] of fields) {
+    const rule = (values?.[name] as ValueRule<unknown> | undefined) ?? enumerationRule(field);
+    const keyRule = keys?.[name];
+    if (rule ?? keyRule) demands.set(name, { name, field, rule, keyRule });
+  }
+  return (site, add) => {
+    if (required) judgeRequired(required, site, add);
+    if (exactlyOne ?? atMostOne) judgeChoice(rules, site, add);
+    if (demands.size > 0) judgeValues(demands, site, add);
+    if (unique) judgeRepeats(rules, site, add);
+    if (relations) judgeRelations(relations(site.value, site), site, add);
+  };
 }

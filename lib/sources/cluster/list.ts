@@ -14,12 +14,13 @@ async function listOnce(
   onPage: (size: number) => void,
 ): Promise<HashedEntry[]> {
   const { type, metadataOnly } = request;
-  const identity = { apiVersion: type.group ? `${type.group}/${type.version}` : type.version, kind: type.kind };
+  const { group, version, kind } = type;
+  const apiVersion = group ? `${group}/${version}` : version;
   const share = createSharer();
   const entries: HashedEntry[] = [];
   for await (const items of pagesOf(client, request)) {
     for (const item of items) {
-      const entry = admit(metadataOnly ? { ...identity, metadata: item.metadata } : { ...identity, ...item });
+      const entry = admit({ apiVersion, kind, ...(metadataOnly ? { metadata: item.metadata } : item) });
       share(entry.object);
       entries.push(hashed(entry));
     }

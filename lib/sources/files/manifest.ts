@@ -8,7 +8,7 @@ import { admit } from '../../snapshot/admit.ts';
 import { originOf } from '../../snapshot/lines.ts';
 import { createSharer } from '../../snapshot/sharing.ts';
 import type { Entry, Problem } from '../../snapshot/snapshot.ts';
-import { isRecord } from '../../support/collections.ts';
+import { extended, isRecord } from '../../support/collections.ts';
 import { fieldPath, parseFieldPath, valueAt } from '../../support/field-path.ts';
 import { LIMITS } from '../../support/limits.ts';
 import { listed, quoted } from '../../support/text.ts';
@@ -99,7 +99,7 @@ class ManifestReader {
     if (value === null) return;
     if (!isRecord(value)) return void this.others.push(lines.line);
 
-    const document: Record<string, unknown> = { ...itemType, ...value };
+    const document: Record<string, unknown> = extended(itemType, value);
     const { apiVersion, kind, items } = document;
     const isNamedList = typeof kind === 'string' && kind.endsWith('List');
     const isList = valueAt(document, 'metadata', 'name')

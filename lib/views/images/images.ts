@@ -1,5 +1,6 @@
 // The images that the workloads under test run or mount.
 import { type ImageReference, type ParsedImage, parseImage } from '../../kubernetes/images/image-reference.ts';
+import { extended } from '../../support/collections.ts';
 import type { Place } from '../place.ts';
 import { defineView, type View } from '../view.ts';
 import { type Container, containersAsRun } from '../workloads/containers.ts';
@@ -18,13 +19,13 @@ export interface ImageUse<Parsed = ParsedImage> {
 export const imageUse = (text: string, place: Place): ImageUse => ({
   text,
   parsed: parseImage(text),
-  place: { ...place, fields: { image: [text], ...place.fields } },
+  place: extended(place, { fields: { image: [text], ...place.fields } }),
 });
 
-const imageOf = (container: Container): ImageUse => ({
-  ...imageUse(container.spec.image ?? '', container.at('image')),
-  container,
-});
+function imageOf(container: Container): ImageUse {
+  const { text, parsed, place } = imageUse(container.spec.image ?? '', container.at('image'));
+  return { text, parsed, place, container };
+}
 
 /** An override may leave the image to its operator. One that the platform fills in is unseen. */
 export const namesItsImage = (container: Container): boolean =>

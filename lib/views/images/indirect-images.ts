@@ -58,22 +58,30 @@ function flagsOf(container: Container): Setting[] {
 const LONGEST_EXPANSION = 4096;
 
 function addContainer(container: Container, configMaps: ConfigMaps, found: IndirectImages): void {
-  const variables = variablesOf(container, configMaps).map((variable): Setting => ({ kind: 'env', ...variable }));
-  const lastOfName = new Map(variables.map((variable) => [variable.name, variable]));
+  const variables = variablesOf(container, configMaps).map(({ name, value, at }): Setting => ({
+    kind: 'env',
+    name,
+    value,
+    at,
+  }));
+  const lastOfName = new Map<string, Setting>();
+  for (const variable of variables) lastOfName.set(variable.name, variable);
   const values = new Map<string, string | undefined>();
   const listed = new Set<string>();
+  // Variables that double each other would otherwise fill the memory.
+  const expand = (text: string, other: string): string => {
+    const known = values.get(other);
+    return known === undefined || known.length > LONGEST_EXPANSION ? text : known;
+  };
 
-  for (const setting of [...variables, ...flagsOf(container)]) {
-    const { kind, name } = setting;
-    // Variables that double each other would otherwise fill the memory.
-    const value = setting.value?.replace(VARIABLE, (text, other: string) => {
-      const known = values.get(other);
-      return known === undefined || known.length > LONGEST_EXPANSION ? text : known;
-    });
+  for (const setting of variables.concat(flagsOf(container))) {
+    const { kind, name, value: written = '' } = setting;
+    const hasReference = written.includes('$(');
+    const value = hasReference ? written.replace(VARIABLE, expand) : setting.value;
     if (kind === 'env') values.set(name, value);
     const isOverridden = kind === 'env' && lastOfName.get(name) !== setting;
     // --agent-image=$(AGENT_IMAGE) is fixed at the variable.
-    const isAlias = listed.has(/^\$\((.+)\)$/.exec(setting.value ?? '')?.[1] ?? '');
+    const isAlias = hasReference && listed.has(/^\$\((.+)\)$/.exec(written)?.[1] ?? '');
     if (isOverridden || isAlias) continue;
 
     const source = `${kind} ${name}`;
@@ -81,7 +89,7 @@ function addContainer(container: Container, configMaps: ConfigMaps, found: Indir
       const at = setting.at();
       return { ...at, key: source, fields: { ...at.fields, source: [source] } };
     };
-    if (value === undefined || value.includes(REDACTED) || value.search(VARIABLE) >= 0) {
+    if (value === undefined || value.includes(REDACTED) || (hasReference && value.search(VARIABLE) >= 0)) {
       if (!promisesImage(name)) continue;
       const cause = value?.includes(REDACTED) ? 'was redacted' : 'is filled in only when the pod starts';
       found.unseen.push({

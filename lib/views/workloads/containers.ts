@@ -2,6 +2,7 @@
 import type { V1Container, V1PodSpec } from '@kubernetes/client-node';
 import type { Pod } from '../../kubernetes/api/kinds.ts';
 import type { Store } from '../../snapshot/store.ts';
+import { extended } from '../../support/collections.ts';
 import { joinPaths } from '../../support/field-path.ts';
 import type { Place } from '../place.ts';
 import { defineView, type View } from '../view.ts';
@@ -58,7 +59,7 @@ export class Container {
   /** One of its fields, such as "image". Without one, the container as a whole. */
   at(field = ''): Place {
     const path = joinPaths(this.path, field);
-    const place = { ...this.workload.at(path), container: this.spec.name || undefined };
+    const place = extended(this.workload.at(path), { container: this.spec.name || undefined });
     if (!this.injectedInto) return place;
     // The path is the pod's: the workload has no such field.
     return {

@@ -11,7 +11,7 @@ import type { Store } from '../../snapshot/store.ts';
 import { groupBy } from '../../support/collections.ts';
 import { isWithin, joinPaths, parseFieldPath, valueAtSteps } from '../../support/field-path.ts';
 import { operatorFamily } from '../operators/operator-family.ts';
-import type { Kinship, Place, PodContext } from '../place.ts';
+import type { Fields, Kinship, Place, PodContext } from '../place.ts';
 import { defineView, type View } from '../view.ts';
 import { type CustomPod, customPodsOf, howWritten } from './custom-pods.ts';
 import { kinshipsOf } from './kinship.ts';
@@ -94,14 +94,14 @@ export class Workload {
   at(field?: string): Place {
     const isInCsv = !this.custom && this.kind !== this.object.kind;
     const within = isInCsv ? this.name : this.custom?.within;
+    const fields: Fields = {};
+    if (within !== undefined) fields[isInCsv ? 'deployment' : 'template'] = [within];
+    if (this.pods.length > 0 && this.kind !== POD.kind) fields.pods = [String(this.pods.length)];
     return {
       subject: this.object,
       path: field === undefined ? undefined : this.pathOf(field),
       within,
-      fields: {
-        ...(within !== undefined && { [isInCsv ? 'deployment' : 'template']: [within] }),
-        ...(this.pods.length > 0 && this.kind !== POD.kind && { pods: [String(this.pods.length)] }),
-      },
+      fields,
       pod: this.contextOf(field),
     };
   }
@@ -112,7 +112,9 @@ export class Workload {
   }
 
   private pathOf(field: string): string {
-    const [inPod, inObject] = this.custom?.moved.find(([start]) => isWithin(field, start)) ?? ['', this.templatePath];
+    const moved = this.custom?.moved.find(([start]) => isWithin(field, start));
+    if (!moved) return joinPaths(this.templatePath, field);
+    const [inPod, inObject] = moved;
     return joinPaths(inObject, field.slice(inPod.length).replace(/^\./, ''));
   }
 
