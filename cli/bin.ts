@@ -1,14 +1,11 @@
 #!/usr/bin/env node
 import { basename } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
 import { causeOf } from '../lib/support/errors.ts';
 import { EXIT_CODES } from './exit-codes.ts';
 import { main } from './main.ts';
+import { tuneV8 } from './tune-v8.ts';
 
-// V8 lets the heap grow to four times what is in use before it collects. Twice costs no time that we could measure.
-setFlagsFromString('--heap-growing-percent=100');
-// Parsing makes much short-lived garbage, so the young generation should reach its full size at once.
-setFlagsFromString('--semi-space-growth-factor=16');
+tuneV8();
 
 // Exiting runs the handlers that remove half-written files. Dying of the signal would not.
 process.on('SIGINT', () => process.exit(130));

@@ -1,0 +1,19 @@
+// V8's defaults suit a server that runs for days. The command runs for seconds, often on two cores.
+import { setFlagsFromString } from 'node:v8';
+
+/** Each with the releases of Node that have it. V8 prints an error for a flag that it does not know. */
+const FLAGS: [flag: string, first: number, last: number][] = [
+  // V8 lets the heap grow to four times what is in use before it collects. Twice costs no time that we could measure.
+  ['--heap-growing-percent=100', 20, 26],
+  // Parsing makes much short-lived garbage, so the young generation should reach its full size at once.
+  ['--semi-space-growth-factor=16', 20, 26],
+  // Optimising code that is only warm keeps four threads busy, which take the cores from the main one.
+  ['--interrupt-budget=600000', 20, 20],
+  ['--invocation-count-for-turbofan=25000', 22, 26],
+  ['--no-turbo-inlining', 20, 26],
+];
+
+export function tuneV8(): void {
+  const release = parseInt(process.versions.node);
+  for (const [flag, first, last] of FLAGS) if (first <= release && release <= last) setFlagsFromString(flag);
+}
