@@ -1,0 +1,16 @@
+import { expect } from 'chai';
+import { extended } from './collections.ts';
+
+describe('an extended map', () => {
+  it('has the fields of both, in the order of a spread, and leaves the base alone', () => {
+    const base = { a: 1, b: 2 };
+    expect(JSON.stringify(extended(base, { a: 3, c: 4 }))).to.equal('{"a":3,"b":2,"c":4}');
+    expect(base).to.eql({ a: 1, b: 2 });
+  });
+
+  it('takes a key named __proto__ as a field', () => {
+    const map = extended(JSON.parse('{"__proto__":{"spec":1}}'), { path: '' });
+    expect(Object.keys(map)).to.eql(['__proto__', 'path']);
+    expect(Object.getPrototypeOf(map)).to.equal(Object.prototype);
+  });
+});
