@@ -1,6 +1,7 @@
-import { once } from 'node:events';
+import { EventEmitter, once } from 'node:events';
 import { readdirSync, watch } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { gzipSync } from 'node:zlib';
 import { expect } from 'chai';
 import { kubeconfigText } from '../scripts/control-plane.ts';
 import { useEmptyCluster, useRecordedCluster } from './support/cluster.ts';
@@ -117,6 +118,36 @@ describe('a flaky server', () => {
       return pass();
     };
     expectClean(await run(at(PODS, emptyFirst)));
+  });
+
+  for (const encoding of ['identity', 'gzip']) {
+    it(`asks for the next page while the last still arrives, in the encoding ${encoding}`, async () => {
+      const later = new EventEmitter();
+      const holdFirstPage = async ({ url, response, forward, pass }) => {
+        url.searchParams.set('limit', '1');
+        if (url.searchParams.has('continue')) {
+          later.emit('asked');
+          return pass();
+        }
+        const { body } = await forward();
+        // Unpacked blocks keep the page longer than its opening.
+        const bytes = encoding === 'gzip' ? gzipSync(body, { level: 0 }) : Buffer.from(body);
+        response.writeHead(200, { 'content-encoding': encoding }).write(bytes.subarray(0, -20));
+        await once(later, 'asked');
+        response.end(bytes.subarray(-20));
+      };
+      expectClean(await run(at(PODS, holdFirstPage), [...SELECTION, '--request-timeout', '10s']));
+    });
+  }
+
+  it('drops the page that it asked for on the word of an answer that then broke off', async () => {
+    const misleading = ({ response }) => response.end(`{"metadata":{"continue":"stale"},"items":[${' '.repeat(2000)}`);
+    const endsEarly = (exchange) => {
+      exchange.url.searchParams.set('limit', '1');
+      if (exchange.url.searchParams.get('continue') !== 'stale') return firstTimes(1, misleading)(exchange);
+      return reply(exchange.response, 200, { metadata: {}, items: [] });
+    };
+    expectClean(await run(at(PODS, endsEarly)));
   });
 
   it('starts a list again after a 410, without its earlier pages', async () => {

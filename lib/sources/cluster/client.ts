@@ -3,8 +3,7 @@ import { setMaxListeners } from 'node:events';
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { promisify } from 'node:util';
-import { gunzip } from 'node:zlib';
+import { constants, gunzipSync, type ZlibOptions } from 'node:zlib';
 import { LIMITS } from '../../support/limits.ts';
 import type { Connection, Session } from './connection.ts';
 import { withoutManagedFields } from './managed-fields.ts';
@@ -14,25 +13,44 @@ export const VERSION_PATH = '/version';
 
 const LONGEST_BACKOFF = 1600;
 
-// Large chunks, since each one waits for the main thread, which is busy with the page before.
-const UNPACKING = { chunkSize: 2 ** 20, maxOutputLength: LIMITS.fileBytes };
+// A page fits into one chunk, and so is not copied.
+const WHOLE: ZlibOptions = { chunkSize: 2 ** 22, maxOutputLength: LIMITS.fileBytes };
+const CUT_SHORT: ZlibOptions = { finishFlush: constants.Z_SYNC_FLUSH };
+const OPENING_BYTES = 1024;
+
+/** Gets the first part of an answer's text, while the server still writes the rest. */
+type OnOpening = (opening: string) => void;
 
 interface Answer {
   response: IncomingMessage;
   body: string;
 }
 
-async function bodyOf(response: IncomingMessage): Promise<string> {
-  const bytes = Buffer.concat(await response.toArray());
-  const isPacked = response.headers['content-encoding'] === 'gzip';
-  return (isPacked ? await promisify(gunzip)(bytes, UNPACKING) : bytes).toString();
+async function bodyOf(response: IncomingMessage, onOpening?: OnOpening): Promise<string> {
+  const textOf = (bytes: Buffer, unpacking: ZlibOptions): string =>
+    (response.headers['content-encoding'] === 'gzip' ? gunzipSync(bytes, unpacking) : bytes).toString();
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of response as AsyncIterable<Buffer>) {
+    chunks.push(chunk);
+    if (size >= OPENING_BYTES) continue;
+    size += chunk.length;
+    if (size >= OPENING_BYTES) onOpening?.(textOf(Buffer.concat(chunks, OPENING_BYTES), CUT_SHORT));
+  }
+  return textOf(Buffer.concat(chunks), WHOLE);
 }
 
-function send({ options }: Session, path: string, accept: string, timeout: number): Promise<Answer> {
+function send(
+  { options }: Session,
+  path: string,
+  accept: string,
+  timeout: number,
+  onOpening?: OnOpening,
+): Promise<Answer> {
   return new Promise((resolve, reject) => {
     const request = (options.protocol === 'https:' ? https : http).get(
       { ...options, path: options.path + path, headers: { ...options.headers, accept, 'accept-encoding': 'gzip' } },
-      (response) => bodyOf(response).then((body) => resolve({ response, body }), reject),
+      (response) => bodyOf(response, onOpening).then((body) => resolve({ response, body }), reject),
     );
     const deadline = setTimeout(() => {
       reject(new RequestError(`no complete answer within ${timeout / 1000} s`, { attempts: 2 }));
@@ -89,18 +107,20 @@ export class ApiClient {
   }
 
   /** The text of one answer, with no retry. */
-  async tryOnce(path: string, accept = 'application/json'): Promise<string> {
+  async tryOnce(path: string, accept = 'application/json', onOpening?: OnOpening): Promise<string> {
     if (this.outage) throw this.outage;
     const { connection } = this;
     this.closing.signal.throwIfAborted();
     const session = await connection.session();
-    const { response, body } = await send(session, path, accept, connection.timeouts.request).catch((error) => {
-      throw error instanceof RequestError ? error : (connection.tlsFailure(error) ?? unanswered(error));
-    });
+    const { response, body } = await send(session, path, accept, connection.timeouts.request, onOpening).catch(
+      (error) => {
+        throw error instanceof RequestError ? error : (connection.tlsFailure(error) ?? unanswered(error));
+      },
+    );
     if (response.statusCode === 401) {
       if (!session.wasAccepted) throw connection.failure('the login failed (HTTP 401). Renew the credentials.');
       session.expires = 0;
-      return this.tryOnce(path, accept);
+      return this.tryOnce(path, accept, onOpening);
     }
     if (response.statusCode !== 200) throw refusal(response, body, session);
     session.wasAccepted = true;

@@ -1,4 +1,4 @@
-// The pages of one list. Each is asked for before the last is parsed, so that the server and this process work at once.
+// The pages of one list. Each is asked for while the last still arrives, so that the server and this process work at once.
 import { setImmediate } from 'node:timers/promises';
 import type { KubeObject } from '../../kubernetes/api/objects.ts';
 import type { Read, ServedType } from '../../snapshot/snapshot.ts';
@@ -23,6 +23,14 @@ interface Page {
   items?: KubeObject[] | null;
 }
 
+interface AskedPage {
+  token: string;
+  url: string;
+  /** At least the start of the text. */
+  opening: Promise<string>;
+  text: Promise<string>;
+}
+
 function itemsOf(page: Page): KubeObject[] {
   // Some aggregated APIs leave out the items of an empty list.
   const items = page.items ?? (String(page.kind).endsWith('List') ? [] : undefined);
@@ -36,25 +44,27 @@ export async function* pagesOf(client: ApiClient, request: ListRequest): AsyncGe
   const path = `${apiPath(type.group, type.version)}${place}/${type.resource}`;
   const accept = metadataOnly ? METADATA_ONLY : undefined;
 
-  async function askFor(token: string): Promise<{ token: string; url: string; text: Promise<string> }> {
+  async function askFor(token: string): Promise<AskedPage> {
     const query = new URLSearchParams({
       limit: String(PAGE_SIZE),
       ...(labelSelector && { labelSelector }),
       ...(token && { continue: token }),
     });
     const url = `${path}?${query}`;
-    const text = client.tryOnce(url, accept);
+    let onOpening!: (opening: string) => void;
+    const opening = new Promise<string>((resolve) => (onOpening = resolve));
+    const text = client.tryOnce(url, accept, onOpening);
     // It may fail before its turn comes, and is retried then.
-    text.catch(() => undefined);
+    text.then(onOpening, () => onOpening(''));
     // The request leaves only when the event loop turns.
     await setImmediate();
-    return { token, url, text };
+    return { token, url, opening, text };
   }
 
   const tokens = new Set<string>();
   for (let next = await askFor(''); ;) {
-    const { url, text } = next;
-    const likelyToken = LEADING_TOKEN.exec(await text.catch(() => ''))?.[1];
+    const { url, opening, text } = next;
+    const likelyToken = LEADING_TOKEN.exec(await opening)?.[1];
     if (likelyToken) next = await askFor(likelyToken);
 
     const page = await client.get<Page>(url, accept, text);
