@@ -1,8 +1,10 @@
 // V8's defaults suit a server that runs for days. The command runs for seconds, often on two cores.
-import { setFlagsFromString } from 'node:v8';
+import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 
 /** Each with the releases of Node that have it. V8 prints an error for a flag that it does not know. */
-const FLAGS: [flag: string, first: number, last: number][] = [
+type Flag = [flag: string, first: number, last: number];
+
+const AT_START: Flag[] = [
   // V8 lets the heap grow to four times what is in use before it collects. Twice costs no time that we could measure.
   ['--heap-growing-percent=100', 20, 26],
   // Parsing makes much short-lived garbage, so the young generation should reach its full size at once.
@@ -13,7 +15,20 @@ const FLAGS: [flag: string, first: number, last: number][] = [
   ['--no-turbo-inlining', 20, 26],
 ];
 
-export function tuneV8(): void {
+// Twice a large heap is hundreds of megabytes of garbage, so from here on memory matters more than time.
+const LARGE_HEAP = 400 * 2 ** 20;
+const FOR_A_LARGE_HEAP: Flag[] = [['--heap-growing-percent=20', 20, 26]];
+
+function setFlags(flags: Flag[]): void {
   const release = parseInt(process.versions.node);
-  for (const [flag, first, last] of FLAGS) if (first <= release && release <= last) setFlagsFromString(flag);
+  for (const [flag, first, last] of flags) if (first <= release && release <= last) setFlagsFromString(flag);
+}
+
+export function tuneV8(): void {
+  setFlags(AT_START);
+  const watch = setInterval(() => {
+    if (getHeapStatistics().used_heap_size < LARGE_HEAP) return;
+    setFlags(FOR_A_LARGE_HEAP);
+    clearInterval(watch);
+  }, 500).unref();
 }
