@@ -144,7 +144,7 @@ async function waivers(): Promise<void> {
   }));
   writeFileSync(at('waivers.yaml'), dump({ waivers }));
   const run = ours('run', '--from', input, '--profile', 'strict');
-  const figures = await compare({ without: run, with: [...run, '--config', 'waivers.yaml'] }, 5, folder);
+  const figures = await compare({ without: run, with: [...run, '--config', 'waivers.yaml'] }, 9, folder);
   print('3,000 waivers on 34,000 objects', figures, `${ratio(figures.with, figures.without)} the time (goal: 1.2×)`);
 }
 
@@ -186,7 +186,7 @@ async function fleet(): Promise<void> {
 async function policies(): Promise<void> {
   const strict = ours('run', '--from', writeManifests(at('policed'), 1000), '--profile', 'strict');
   const commands = { strict, '20 policies': [...strict, '--policy', writePolicies(at('policies.json'))] };
-  const figures = await compare(commands, 5, folder);
+  const figures = await compare(commands, 9, folder);
   print(
     '1,000 manifest files, with and without policies',
     figures,
