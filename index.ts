@@ -1,7 +1,7 @@
 // The library's public entry. docs/library.md describes it.
-import { certifySnapshot } from './lib/engine/certify.ts';
-import { prepare, type Selection } from './lib/engine/prepare.ts';
-import { readSource, type SourceOptions } from './lib/engine/take-snapshot.ts';
+import { certifySnapshot } from './lib/evaluate/certify.ts';
+import { prepare, type Selection } from './lib/run/prepare.ts';
+import { readSource, type SourceOptions } from './lib/run/take-snapshot.ts';
 import type { FixOptions, FixResult } from './lib/fix/fix.ts';
 import type { Report } from './lib/report/report.ts';
 import type { Snapshot } from './lib/snapshot/snapshot.ts';

@@ -1,8 +1,8 @@
 // kube-certify/mocha: a run as mocha suites, one test per check.
 import picocolors from 'picocolors';
-import { certifySnapshot } from './lib/engine/certify.ts';
-import { prepare, type Selection } from './lib/engine/prepare.ts';
-import { readSource, type SourceOptions } from './lib/engine/take-snapshot.ts';
+import { certifySnapshot } from './lib/evaluate/certify.ts';
+import { prepare, type Selection } from './lib/run/prepare.ts';
+import { readSource, type SourceOptions } from './lib/run/take-snapshot.ts';
 import type { CheckReport, Report } from './lib/report/report.ts';
 import { groupBy } from './lib/support/collections.ts';
 import { printable } from './lib/support/text.ts';

@@ -3,7 +3,7 @@ import type { Check } from '../lib/check/check.ts';
 import type { Framework } from '../lib/config/framework-schema.ts';
 import { decides, FRAMEWORKS } from '../lib/config/frameworks.ts';
 import { PROFILES } from '../lib/config/profiles.ts';
-import { NOT_COVERED } from '../lib/engine/not-covered.ts';
+import { NOT_COVERED } from '../lib/evaluate/not-covered.ts';
 import { type CatalogEntry, catalogEntries, levelsOf } from './entries.ts';
 import type { Levels } from './levels.ts';
 

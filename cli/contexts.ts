@@ -1,9 +1,9 @@
 // A run on several clusters: a folder for each context, and the fleet's report above them.
 import { basename, join } from 'node:path';
 import pLimit from 'p-limit';
-import { type Certification, certifySnapshot } from '../lib/engine/certify.ts';
-import { needsOfPlan } from '../lib/engine/plan.ts';
-import { readSource, type SourceOptions } from '../lib/engine/take-snapshot.ts';
+import { type Certification, certifySnapshot } from '../lib/evaluate/certify.ts';
+import { needsOfPlan } from '../lib/evaluate/plan.ts';
+import { readSource, type SourceOptions } from '../lib/run/take-snapshot.ts';
 import { BUILTIN_TYPES } from '../lib/kubernetes/api/kinds.ts';
 import type { Verdict } from '../lib/report/report.ts';
 import { assembleSnapshot, hashOf, type Snapshot } from '../lib/snapshot/snapshot.ts';

@@ -1,8 +1,8 @@
 // The flags that several commands share, and what they mean.
 import type { Argv, CommandModule, InferredOptionTypes, Options } from 'yargs';
 import { findConfigFile } from '../lib/config/load.ts';
-import type { Selection } from '../lib/engine/prepare.ts';
-import type { SourceOptions } from '../lib/engine/take-snapshot.ts';
+import type { Selection } from '../lib/run/prepare.ts';
+import type { SourceOptions } from '../lib/run/take-snapshot.ts';
 import { UsageError } from '../lib/support/errors.ts';
 import { printable } from '../lib/support/text.ts';
 import { FORMAT_NAMES } from '../reports/index.ts';
@@ -36,15 +36,17 @@ export const commaSeparated = {
       .map((value) => value.trim()),
 } as const;
 
-function milliseconds(duration: string): number {
+// In kubectl a timeout of 0 means no limit, and this is near enough.
+const LONGEST_TIMER = 2 ** 31 - 1;
+
+function milliseconds(flag: string, duration: string): number {
   const units: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
   const text = /^\d+$/.test(duration) ? `${duration}s` : duration;
   const parts = [...text.matchAll(/(\d+(?:\.\d+)?)(ms|s|m|h)/g)];
   if (text === '' || parts.map(([part]) => part).join('') !== text)
-    throw new UsageError(`--request-timeout "${duration}" is not a duration such as 30s or 2m.`);
+    throw new UsageError(`--${flag} "${duration}" is not a duration such as 30s or 2m.`);
   const total = parts.reduce((sum, [, amount, unit = 's']) => sum + Number(amount) * (units[unit] ?? 0), 0);
-  // In kubectl 0 means no limit. The longest delay that a timer takes is near enough.
-  return Math.min(Math.ceil(total) || Infinity, 2 ** 31 - 1);
+  return Math.min(Math.ceil(total), LONGEST_TIMER);
 }
 
 export const configFlag = {
@@ -64,6 +66,7 @@ export const scopeFlags = {
     describe: 'Test every namespace and cluster-scoped objects',
   },
   selector: { ...single, alias: 'l', describe: "Narrow the subjects by their own or their pod template's labels" },
+  release: { ...single, describe: 'Narrow the subjects to one Helm release' },
 } as const satisfies Record<string, Options>;
 
 /** The flags that have a key in the config. */
@@ -100,8 +103,18 @@ export const sourceFlags = {
   },
   values: { ...repeatable, describe: 'Values file for the Helm chart in --from; repeatable' },
   set: { ...repeatable, describe: 'KEY=VALUE for the Helm chart in --from; repeatable' },
-  'fetch-charts': { type: 'boolean', describe: 'Let Helm fetch the charts that HelmReleases and Applications name' },
+  fetch: {
+    type: 'boolean',
+    alias: 'fetch-charts',
+    describe: 'Fetch the charts, artifacts, repositories and remote bases that the input names',
+  },
+  wait: { ...single, describe: 'Read the cluster again until nothing is in progress, for at most this long, as in 5m' },
   ...clusterFlags,
+} as const satisfies Record<string, Options>;
+
+export const changeFlags = {
+  since: { ...single, describe: 'Git ref, such as origin/main; judge only what changed since its merge base' },
+  against: { ...single, conflicts: 'since', describe: 'What the input will replace: files, a snapshot, or "cluster"' },
 } as const satisfies Record<string, Options>;
 
 export const formatFlag = { ...commaSeparated, describe: `Any of ${FORMAT_NAMES.join(', ')}` } as const;
@@ -109,13 +122,14 @@ export const formatFlag = { ...commaSeparated, describe: `Any of ${FORMAT_NAMES.
 export const reportPositional = { type: 'string', demandOption: true, describe: 'A report.json' } as const;
 
 export type SelectionFlags = InferredOptionTypes<typeof selectionFlags>;
-export type SourceFlags = InferredOptionTypes<typeof sourceFlags>;
+export type SourceFlags = InferredOptionTypes<typeof sourceFlags & typeof changeFlags>;
 
 export const settingsOf = (flags: InferredOptionTypes<typeof settingFlags>): Selection => ({
   profile: flags.profile,
   namespaces: flags.namespace,
   allNamespaces: flags['all-namespaces'],
   selector: flags.selector,
+  release: flags.release,
   exclude: flags.exclude,
   kubeVersion: flags['kube-version'],
   apiVersions: flags['api-versions'],
@@ -128,7 +142,10 @@ const connectionOf = (flags: Partial<SourceFlags>): SourceOptions => ({
   kubeconfig: flags.kubeconfig,
   context: flags.context,
   as: flags.as,
-  requestTimeout: flags['request-timeout'] === undefined ? undefined : milliseconds(flags['request-timeout']),
+  requestTimeout:
+    flags['request-timeout'] === undefined
+      ? undefined
+      : milliseconds('request-timeout', flags['request-timeout']) || LONGEST_TIMER,
 });
 
 export const selectionOf = (flags: SelectionFlags & Partial<SourceFlags>): Selection => ({
@@ -144,7 +161,10 @@ export const sourceOf = (flags: Partial<SourceFlags & SelectionFlags>): SourceOp
   from: flags.from,
   values: flags.values,
   set: flags.set,
-  fetchCharts: flags['fetch-charts'],
+  fetch: flags.fetch,
+  wait: flags.wait === undefined ? undefined : milliseconds('wait', flags.wait),
+  since: flags.since,
+  against: flags.against,
   onNotice: (notice) => process.stderr.write(`${notice.split('\n').map(printable).join('\n')}\n`),
   ...connectionOf(flags),
   allNamespaces: flags['all-namespaces'],

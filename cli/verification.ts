@@ -1,7 +1,7 @@
 // Repeats the run that a report describes, and names where the two part.
-import { certifySnapshot } from '../lib/engine/certify.ts';
-import { planChecks } from '../lib/engine/plan.ts';
-import { loadPlugins } from '../lib/engine/plugins.ts';
+import { certifySnapshot } from '../lib/evaluate/certify.ts';
+import { planChecks } from '../lib/evaluate/plan.ts';
+import { loadPlugins } from '../lib/run/plugins.ts';
 import { DamagedReport, loadReport, type ReportFile } from '../lib/report/file.ts';
 import { DamagedSnapshot, loadSnapshot } from '../lib/snapshot/file.ts';
 import { isRecord, unique } from '../lib/support/collections.ts';
@@ -108,7 +108,7 @@ async function* differencesOf(
   }
   const isOld = isOfFirstRelease(report);
   const { policies } = asSaved;
-  const policyChecks = policies ? (await import('../lib/engine/policies/load.ts')).checksOfReport(policies) : [];
+  const policyChecks = policies ? (await import('../lib/run/policies.ts')).checksOfReport(policies) : [];
   const pluginChecks = await loadPlugins(plugins, [...checks, ...policyChecks], config.pluginSettings);
   const catalog = [...(isOld ? checksOfFirstRelease(checks) : checks), ...policyChecks, ...pluginChecks];
   const plan = planChecks(catalog, config, selection.checks);

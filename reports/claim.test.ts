@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import * as z from 'zod';
 import { compliant, nonCompliant, unknown } from '../lib/check/check.ts';
-import { NOT_COVERED } from '../lib/engine/not-covered.ts';
+import { NOT_COVERED } from '../lib/evaluate/not-covered.ts';
 import { containers } from '../lib/views/workloads/containers.ts';
 import { installModeSupported } from '../suites/operator/index.ts';
 import { certifyText, documents } from '../test/support/checks.ts';

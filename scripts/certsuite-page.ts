@@ -1,6 +1,6 @@
 // docs/certsuite.md is written by hand down to a marker. The comparison of every check follows from the catalog.
 import type { Check } from '../lib/check/check.ts';
-import { NOT_COVERED } from '../lib/engine/not-covered.ts';
+import { NOT_COVERED } from '../lib/evaluate/not-covered.ts';
 import { compareText, groupBy } from '../lib/support/collections.ts';
 import { readPackageFile } from '../lib/support/package-files.ts';
 import { listed } from '../lib/support/text.ts';

@@ -7,6 +7,7 @@ import * as bundle from './bundle/index.ts';
 import * as events from './events/index.ts';
 import * as fbc from './fbc/index.ts';
 import * as hardening from './hardening/index.ts';
+import * as health from './health/index.ts';
 import * as images from './images/index.ts';
 import * as labels from './labels/index.ts';
 import * as lifecycle from './lifecycle/index.ts';
@@ -20,8 +21,10 @@ import * as platformAlteration from './platform-alteration/index.ts';
 import * as podSecurity from './pod-security/index.ts';
 import * as preflight from './preflight/index.ts';
 import * as rbac from './rbac/index.ts';
+import * as references from './references/index.ts';
 import * as registry from './registry/index.ts';
 import * as tenancy from './tenancy/index.ts';
+import * as upgrade from './upgrade/index.ts';
 import * as validity from './validity/index.ts';
 
 const suites: Record<string, Check | Check[]>[] = [
@@ -30,6 +33,9 @@ const suites: Record<string, Check | Check[]>[] = [
   labels,
   events,
   images,
+  health,
+  references,
+  upgrade,
   placement,
   podSecurity,
   validity,

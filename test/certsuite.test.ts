@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect } from 'chai';
 import { parseConfig } from '../lib/config/load.ts';
-import { NOT_COVERED } from '../lib/engine/not-covered.ts';
-import { planChecks } from '../lib/engine/plan.ts';
+import { NOT_COVERED } from '../lib/evaluate/not-covered.ts';
+import { planChecks } from '../lib/evaluate/plan.ts';
 import { checks } from '../suites/index.ts';
 import { documents, fixture } from './support/checks.ts';
 import { workspace } from './support/command.ts';

@@ -50,7 +50,7 @@ describe('a chart repository', () => {
   });
 
   it('gives releases, dependencies and helmCharts their charts, and the repository stays as it was', async () => {
-    const { pods, unseen, units, entries } = await readIn(place, { fetchCharts: true });
+    const { pods, unseen, units, entries } = await readIn(place, { fetch: true });
     expect(pods).to.have.members([
       'flux: shop/flux web:ours-b0-c0',
       'argo: argo/argo web:a0-big-c0',
@@ -84,7 +84,7 @@ describe('a registry of charts', () => {
       helmRelease('flux', { chart: undefined, chartRef: { kind: 'OCIRepository', name: 'vendor' } }),
       application('argo', { repoURL: `${registry.host}/charts`, chart: 'web', targetRevision: '1.0.0' }),
     ];
-    const { pods } = await readIn(repository({ 'apps.yaml': apps }), { fetchCharts: true });
+    const { pods } = await readIn(repository({ 'apps.yaml': apps }), { fetch: true });
     expect(pods).to.have.members(['flux: shop/flux web:a0-b0-c0', 'argo: argo/argo web:a0-b0-c0']);
   });
 });

@@ -1,4 +1,4 @@
-import { prepare } from '../../lib/engine/prepare.ts';
+import { prepare } from '../../lib/run/prepare.ts';
 import { collectBytes } from '../../lib/support/byte-stream.ts';
 import { UsageError } from '../../lib/support/errors.ts';
 import { inMebibytes, LIMITS } from '../../lib/support/limits.ts';
@@ -24,7 +24,7 @@ export const fixCommand = defineCommand({
         unsafe: { type: 'boolean', describe: 'Also make the edits that can change how a workload behaves' },
         values: sourceFlags.values,
         set: sourceFlags.set,
-        'fetch-charts': sourceFlags['fetch-charts'],
+        fetch: sourceFlags.fetch,
         'request-timeout': sourceFlags['request-timeout'],
         ...selectionFlags,
       })

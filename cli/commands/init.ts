@@ -1,8 +1,8 @@
 import { lstatSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { DEFAULT_CONFIG_FILE } from '../../lib/config/load.ts';
-import { prepare } from '../../lib/engine/prepare.ts';
-import { readSource } from '../../lib/engine/take-snapshot.ts';
+import { prepare } from '../../lib/run/prepare.ts';
+import { readSource } from '../../lib/run/take-snapshot.ts';
 import { writeAtomically } from '../../lib/support/atomic-write.ts';
 import { UsageError } from '../../lib/support/errors.ts';
 import { plural, printable } from '../../lib/support/text.ts';

@@ -1,7 +1,7 @@
-import { accessFor } from '../../lib/engine/permissions.ts';
-import { needsOfPlan } from '../../lib/engine/plan.ts';
-import { prepare } from '../../lib/engine/prepare.ts';
-import { type Grantee, renderRoles } from '../../lib/engine/roles.ts';
+import { accessFor } from '../../lib/run/permissions.ts';
+import { needsOfPlan } from '../../lib/evaluate/plan.ts';
+import { prepare } from '../../lib/run/prepare.ts';
+import { type Grantee, renderRoles } from '../../lib/run/roles.ts';
 import { namespacesUnderTest } from '../../lib/snapshot/needs.ts';
 import { UsageError } from '../../lib/support/errors.ts';
 import { listed, plural, printable, quoted } from '../../lib/support/text.ts';

@@ -1,7 +1,7 @@
 import { dirname, resolve } from 'node:path';
-import { certifySnapshot } from '../../lib/engine/certify.ts';
-import { prepare } from '../../lib/engine/prepare.ts';
-import { readSource } from '../../lib/engine/take-snapshot.ts';
+import { certifySnapshot } from '../../lib/evaluate/certify.ts';
+import { prepare } from '../../lib/run/prepare.ts';
+import { readSource } from '../../lib/run/take-snapshot.ts';
 import { compareReports, verdictOnNew } from '../../lib/report/compare.ts';
 import { formatsNamed } from '../../reports/index.ts';
 import { renderSummary } from '../../reports/terminal.ts';
@@ -9,6 +9,7 @@ import { checks } from '../../suites/index.ts';
 import { renderComparison } from '../comparison-text.ts';
 import { EXIT_CODES } from '../exit-codes.ts';
 import {
+  changeFlags,
   commaSeparated,
   defineCommand,
   formatFlag,
@@ -32,6 +33,7 @@ export const runCommand = defineCommand({
     yargs
       .options({
         ...sourceFlags,
+        ...changeFlags,
         ...selectionFlags,
         'output-dir': { ...single, alias: 'o', default: 'kube-certify-results', describe: 'Folder for the reports' },
         format: {

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
-import { prepare } from '../../lib/engine/prepare.ts';
-import { readSource } from '../../lib/engine/take-snapshot.ts';
+import { prepare } from '../../lib/run/prepare.ts';
+import { readSource } from '../../lib/run/take-snapshot.ts';
 import { saveSnapshot } from '../../lib/snapshot/file.ts';
 import { plural, printable } from '../../lib/support/text.ts';
 import { checks } from '../../suites/index.ts';

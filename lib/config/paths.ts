@@ -7,12 +7,13 @@ import { FRAMEWORKS } from './frameworks.ts';
 export function withPathsFrom(folder: string, config: Config): Config {
   if (folder === '.') return config;
   const moved = (path: string): string => (isAbsolute(path) ? path : join(folder, path));
-  const { acceptUnseen, inputs, kubernetes, charts, units, images, frameworks, policies } = config;
+  const { acceptUnseen, inputs, kubernetes, charts, sources, units, images, frameworks, policies } = config;
   // A pattern that starts with ** or has no folder in it means any folder.
   const movedPattern = (glob: string): string => (glob.startsWith('**') || !glob.includes('/') ? glob : moved(glob));
   return {
     ...config,
-    inputs: { exclude: inputs.exclude.map(movedPattern) },
+    inputs: { exclude: inputs.exclude.map(movedPattern), include: inputs.include.map(movedPattern) },
+    sources: sources.map((source) => ({ ...source, path: source.path && moved(source.path) })),
     acceptUnseen: acceptUnseen.map((entry) => ({ ...entry, file: entry.file && movedPattern(entry.file) })),
     kubernetes: { ...kubernetes, crds: kubernetes.crds.map(moved) },
     charts: charts.map((chart) => ({ ...chart, path: moved(chart.path), values: chart.values.map(moved) })),

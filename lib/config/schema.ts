@@ -81,6 +81,22 @@ const chart = z.strictObject({
   set: list(text, "KEY=VALUE pairs, as for helm's --set."),
 });
 
+const source = z
+  .strictObject({
+    url: text.describe('The repository as the input names it.'),
+    path: text.optional().describe('A checkout or a copy of it.'),
+    mirror: text.optional().describe('Where --fetch asks in its place.'),
+  })
+  .refine(({ path, mirror }) => (path === undefined) !== (mirror === undefined), 'needs either path or mirror');
+
+const cluster = z.strictObject({
+  name: text,
+  server: text,
+  project: text.optional(),
+  labels: z.record(z.string(), z.string()).default({}),
+  annotations: z.record(z.string(), z.string()).default({}),
+});
+
 export const configSchema = z.strictObject({
   apiVersion: z.literal('kube-certify/v1').default('kube-certify/v1'),
   profile: z
@@ -104,6 +120,7 @@ export const configSchema = z.strictObject({
         'Only workloads whose pods match one of these are under test, and those of the operators under test and their operands.',
       ),
       operatorSelectors: list(selector, 'Only operators whose own labels match one of these are under test.'),
+      release: text.optional().describe('Narrows the subjects to one Helm release.'),
       excludeServices: list(text, 'Names of Services to leave out. * stands for any run of characters.'),
       clusterKinds: list(text, 'Cluster-scoped kinds that are subjects though the run is limited to namespaces.'),
       crdSuffixes: list(z.string(), 'CRDs whose names end in one of these are under test too.'),
@@ -120,7 +137,17 @@ export const configSchema = z.strictObject({
     })
     .prefault({}),
   tenancy: z
-    .strictObject({ namespaces: list(namespace, 'The tenant namespaces. Default: every target namespace.') })
+    .strictObject({
+      namespaces: list(namespace, 'The tenant namespaces. Default: every target namespace.'),
+      operators: list(
+        z.strictObject({
+          namespace,
+          deployment: text,
+          targets: list(namespace, 'The namespaces that it watches. Empty means all.'),
+        }),
+        'Operators that were installed without OLM.',
+      ),
+    })
     .prefault({}),
   labels: z
     .strictObject({
@@ -181,7 +208,10 @@ export const configSchema = z.strictObject({
     .strictObject({ skipReleases: list(text, 'Helm releases that the checks on releases leave out.') })
     .prefault({}),
   inputs: z
-    .strictObject({ exclude: list(text, 'Patterns for paths to leave out. They count as out of scope.') })
+    .strictObject({
+      exclude: list(text, 'Patterns for paths to leave out. They count as out of scope.'),
+      include: list(text, 'Patterns for paths to judge although they look like fixtures or examples.'),
+    })
     .prefault({}),
   kubernetes: z
     .strictObject({
@@ -195,6 +225,20 @@ export const configSchema = z.strictObject({
     })
     .prefault({}),
   charts: list(chart, 'How to render each chart. One chart may stand several times.'),
+  sources: list(source, "Where another repository's content is: a local folder, or a mirror."),
+  clusters: list(cluster, "The clusters that an ApplicationSet's cluster generator finds."),
+  variables: z
+    .record(z.string(), z.string())
+    .default({})
+    .describe('Stand-ins for the Flux variables that come from a Secret. The report shows them.'),
+  fetch: z
+    .strictObject({
+      allow: list(
+        text,
+        'The only hosts, with their ports, that --fetch may contact. * stands for any run of characters.',
+      ),
+    })
+    .prefault({}),
   units: list(
     z.strictObject({ name: text, paths: z.array(text).min(1) }),
     'Charts and kustomizations that are deployed together.',

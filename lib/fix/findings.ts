@@ -1,9 +1,9 @@
 // The findings of a snapshot, with what a report leaves out: the entry behind each, and the edits of the waived ones.
 import type { Check, Fix, Result } from '../check/check.ts';
-import type { Certification } from '../engine/certify.ts';
-import { type Pass, passesOver } from '../engine/passes.ts';
-import { resultsOf } from '../engine/results.ts';
-import { Waivers } from '../engine/waivers.ts';
+import type { Certification } from '../evaluate/certify.ts';
+import { type Pass, passesOver } from '../evaluate/passes.ts';
+import { resultsOf } from '../evaluate/results.ts';
+import { Waivers } from '../evaluate/waivers.ts';
 import type { ReportObject } from '../report/report.ts';
 import { locate } from '../snapshot/lines.ts';
 import type { Entry, Snapshot } from '../snapshot/snapshot.ts';

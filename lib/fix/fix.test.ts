@@ -5,7 +5,7 @@ import { checks } from '../../suites/index.ts';
 import { deployment, object, pod } from '../../test/support/objects.ts';
 import { compliant, defineCheck, nonCompliant } from '../check/check.ts';
 import { parseConfig } from '../config/load.ts';
-import { planChecks } from '../engine/plan.ts';
+import { planChecks } from '../evaluate/plan.ts';
 import { workloads } from '../views/workloads/workloads.ts';
 import { fixFiles } from './fix.ts';
 

@@ -1,7 +1,7 @@
 // Edits the files and runs the checks again, until no edit is left. What it reports as repaired, it has seen repaired.
 import { existsSync, statSync } from 'node:fs';
-import { withRegistryAnswers } from '../engine/ask-registries.ts';
-import { type Certification, certifySnapshot } from '../engine/certify.ts';
+import { withRegistryAnswers } from '../run/ask-registries.ts';
+import { type Certification, certifySnapshot } from '../evaluate/certify.ts';
 import type { Report } from '../report/report.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
 import { type FileOptions, readFiles } from '../sources/files/read-files.ts';
@@ -17,10 +17,7 @@ import { type FileChange, STDIN, Workspace } from './workspace.ts';
 // Two checks of plugins could undo each other's edits for ever.
 const MOST_ROUNDS = 20;
 
-export interface FixOptions extends Pick<
-  FileOptions,
-  'from' | 'values' | 'set' | 'fetchCharts' | 'onProgress' | 'onNotice'
-> {
+export interface FixOptions extends Pick<FileOptions, 'from' | 'values' | 'set' | 'fetch' | 'fetchCharts' | 'onProgress' | 'onNotice'> {
   /** Write the files. Without it the result only says what would change. */
   write?: boolean;
   /** Also make the edits that can change how a workload behaves. */

@@ -20,7 +20,14 @@ const reportObject = z.object({
   location: location.optional().describe('From files: the line of that field.'),
   reason: z.string(),
   fields: z.record(z.string(), z.array(z.string())),
-  waiver: z.object({ reason: z.string(), expires: z.string().optional() }).optional(),
+  waiver: z
+    .object({
+      reason: z.string(),
+      expires: z.string().optional(),
+      owner: z.string().optional(),
+      ticket: z.string().optional(),
+    })
+    .optional(),
   fix: fixSchema.optional().describe('The edit that repairs the finding.'),
   fingerprint: z.string().describe('Stays the same when lines move and pods get new names.'),
 });
@@ -57,6 +64,8 @@ const source = z.discriminatedUnion('type', [
     server: z.string(),
     serverVersion: z.string().optional(),
     impersonating: z.string().optional(),
+    clusterUid: z.string().optional().describe('The UID of the namespace kube-system, if it may be read.'),
+    user: z.string().optional().describe("The kubeconfig's user."),
   }),
   z.object({
     type: z.literal('files'),
@@ -64,6 +73,10 @@ const source = z.discriminatedUnion('type', [
     files: z.array(z.string()),
     skipped: z.array(z.object({ file: z.string(), reason: z.string() })),
     excluded: z.array(z.string()).optional().describe('The paths that --exclude or inputs.exclude left out.'),
+    notDeployed: z
+      .array(z.object({ path: z.string(), files: count, reason: z.string() }))
+      .optional()
+      .describe('The paths that are out of scope because nothing deploys them.'),
     repositoryPrefix: z
       .string()
       .optional()
@@ -72,6 +85,7 @@ const source = z.discriminatedUnion('type', [
 ]);
 
 const unseen = z.object({
+  cause: z.string().optional().describe('A word for the kind of reason. Entries with one cause have one remedy.'),
   kind: z.string(),
   namespace: z.string().optional(),
   name: z.string(),
@@ -108,6 +122,11 @@ const unit = z.object({
       namespace: z.string().optional(),
       values: z.array(z.string()).optional(),
       set: z.array(z.string()).optional(),
+      fetched: z
+        .array(z.object({ url: z.string(), version: z.string().optional(), digest: z.string() }))
+        .optional()
+        .describe("What --fetch got for it, each by its archive's or manifest's SHA-256, or its commit."),
+      variables: z.array(z.string()).optional().describe("The config's variables that stood in for a Secret's."),
     })
     .optional(),
 });

@@ -4,15 +4,7 @@ import { type GroupKind, resourceName, type ResourceType, typeKey } from '../kub
 import { groupBy } from '../support/collections.ts';
 import { expandNeed, holdsCredentials, isGroupInSet, namespacesFor, type Need } from './needs.ts';
 import type { Coverage, Read, ServedType } from './snapshot.ts';
-
-/** Something that a check needed and the snapshot lacks. */
-export interface Gap {
-  /** Absent if the gap is not confined to one namespace. */
-  namespace?: string;
-  /** Absent if it is not confined to one kind. */
-  kind?: string;
-  message: string;
-}
+import type { Unseen } from './unseen.ts';
 
 export type Depth = Pick<Need, 'labelSelector' | 'metadataOnly'>;
 
@@ -20,6 +12,9 @@ export type Depth = Pick<Need, 'labelSelector' | 'metadataOnly'>;
 export const isDeepEnough = (read: Depth, wanted: Depth): boolean =>
   (!read.labelSelector || read.labelSelector === wanted.labelSelector) &&
   (!read.metadataOnly || wanted.metadataOnly === true);
+
+/** `reason` is a clause, as `unread` gives it. */
+export const notListed = (reason: string, namespace?: string): Unseen => ({ cause: 'not-listed', namespace, reason });
 
 const neverRead = (type: ResourceType): string => `${resourceName(type)} are never read`;
 
@@ -56,19 +51,19 @@ export class CoverageIndex {
     );
   }
 
-  gapsOf(need: Need, config: Config): Gap[] {
+  unseenFor(need: Need, config: Config): Unseen[] {
     const { type: wanted } = need;
     if (need.role === 'optional' || need.when?.(config) === false) return [];
-    if (typeof wanted !== 'string' && holdsCredentials(wanted)) return [{ message: neverRead(wanted) }];
+    if (typeof wanted !== 'string' && holdsCredentials(wanted)) return [notListed(neverRead(wanted))];
     const undiscovered = this.coverage.unavailable
       .filter(({ group }) =>
         typeof wanted === 'string' ? isGroupInSet(group, wanted) : group === wanted.group && !this.servedType(wanted),
       )
-      .map(({ error }) => ({ message: error }));
+      .map(({ error }) => notListed(error));
     const unlisted = expandNeed(need, this.coverage.served, config).flatMap((typed) =>
       namespacesFor(typed, config).flatMap((namespace) => {
         const message = this.unread(typed.type, namespace, typed);
-        return message ? [{ kind: typed.type.kind, namespace, message }] : [];
+        return message ? [{ ...notListed(message, namespace), kind: typed.type.kind }] : [];
       }),
     );
     return [...undiscovered, ...unlisted];

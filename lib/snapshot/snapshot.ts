@@ -4,6 +4,7 @@ import { type KubeObject, type ResourceType, typeKeyOf } from '../kubernetes/api
 import { compareText } from '../support/collections.ts';
 import type { Location, Origin } from './origin.ts';
 import type { Unit } from './units.ts';
+import type { Cause, Unseen } from './unseen.ts';
 
 export interface Problem {
   /** An error is input that could not be judged, and keeps the run from being certified. */
@@ -41,18 +42,7 @@ export interface Entry {
    */
   fact?: true;
   /** For an installer that the source followed: the units that it deploys, and why any of it could not be rendered. */
-  installs?: { units: string[]; unseen?: string };
-}
-
-/** An object that would start pods and that is not among the entries, such as a manifest that no renderer used. */
-export interface UnseenInput {
-  kind: string;
-  namespace?: string;
-  name: string;
-  unit?: string;
-  location: Location;
-  /** Why, and how to supply it. */
-  reason: string;
+  installs?: { units: string[]; unseen?: string; cause?: Cause };
 }
 
 /** A kind that the cluster serves and can list. */
@@ -92,13 +82,23 @@ export interface Survey extends Coverage {
 }
 
 export type Source =
-  | { type: 'cluster'; context: string; server: string; serverVersion?: string; impersonating?: string }
+  | {
+      type: 'cluster';
+      context: string;
+      server: string;
+      serverVersion?: string;
+      impersonating?: string;
+      clusterUid?: string;
+      user?: string;
+    }
   | {
       type: 'files';
       inputs?: string[];
       files: string[];
       skipped: { file: string; reason: string }[];
       excluded?: string[];
+      /** Paths that are out of scope because nothing deploys them, such as fixtures. */
+      notDeployed?: { path: string; files: number; reason: string }[];
       repositoryPrefix?: string;
     };
 
@@ -111,7 +111,8 @@ export interface SnapshotHeader {
   coverage?: Coverage;
   problems: Problem[];
   units?: Unit[];
-  unseen?: UnseenInput[];
+  /** What would start pods and is not among the entries, such as a manifest that no renderer used. */
+  unseen?: Unseen[];
 }
 
 export interface Snapshot {

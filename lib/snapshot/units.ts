@@ -9,5 +9,15 @@ export interface Unit {
   allNamespaces?: true;
   /** What was assumed in rendering it. */
   note?: string;
-  rendering?: { kubeVersion?: string; release?: string; namespace?: string; values?: string[]; set?: string[] };
+  rendering?: {
+    kubeVersion?: string;
+    release?: string;
+    namespace?: string;
+    values?: string[];
+    set?: string[];
+    /** The digest is that of the archive or the manifest, or the commit. */
+    fetched?: { url: string; version?: string; digest: string }[];
+    /** The keys of `variables` in the config that stood in for a Secret's. */
+    variables?: string[];
+  };
 }

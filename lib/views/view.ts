@@ -1,8 +1,8 @@
 // A view is something that checks take as input. It declares what it reads and is computed once per run.
 import type { Config } from '../config/config.ts';
 import type { Need } from '../snapshot/needs.ts';
-import type { Gap } from '../snapshot/reads.ts';
 import type { Store } from '../snapshot/store.ts';
+import type { Unseen } from '../snapshot/unseen.ts';
 import { unique } from '../support/collections.ts';
 import type { Scope } from './scope.ts';
 
@@ -12,7 +12,7 @@ export interface ViewContext {
   scope: Scope;
   config: Config;
   /** Reports subjects that went unseen, where only the data shows that an optional need mattered. */
-  missed(gap: Gap): void;
+  missed(unseen: Unseen): void;
 }
 
 export interface View<Value> {

@@ -3,8 +3,8 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { snapshotOfManifests } from '../../lib/sources/files/assemble.ts';
-import { installBundles } from '../../lib/sources/files/bundles.ts';
-import { readCatalogFile } from '../../lib/sources/files/catalogs.ts';
+import { installBundles } from '../../lib/sources/files/renderers/olm/bundles.ts';
+import { readCatalogFile } from '../../lib/sources/files/renderers/olm/catalogs.ts';
 import { readManifest } from '../../lib/sources/files/manifest.ts';
 import { isNamedLikeManifest } from '../../lib/sources/files/walk.ts';
 import { packageFile } from '../../lib/support/package-files.ts';

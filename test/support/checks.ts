@@ -1,8 +1,8 @@
 // Runs checks in this process, on objects that go through the same reader as a user's file.
 import { readFileSync } from 'node:fs';
 import { parseConfig } from '../../lib/config/load.ts';
-import { certifySnapshot } from '../../lib/engine/certify.ts';
-import { planChecks } from '../../lib/engine/plan.ts';
+import { certifySnapshot } from '../../lib/evaluate/certify.ts';
+import { planChecks } from '../../lib/evaluate/plan.ts';
 import { parseYaml } from '../../lib/parse/yaml.ts';
 import { packageFile } from '../../lib/support/package-files.ts';
 import { dedent } from '../../lib/support/text.ts';

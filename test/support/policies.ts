@@ -1,5 +1,5 @@
 // Makes ValidatingAdmissionPolicies, and runs them in this process.
-import { checksOfReport } from '../../lib/engine/policies/load.ts';
+import { checksOfReport } from '../../lib/run/policies.ts';
 import { builtinType } from '../../lib/kubernetes/api/kinds.ts';
 import { groupKindOf } from '../../lib/kubernetes/api/objects.ts';
 import { certifyText, documents, outcomeOf } from './checks.ts';

@@ -13,15 +13,9 @@ import {
 import { findApi } from '../../kubernetes/api/served.ts';
 import { CSV, EARLY_OPERATOR } from '../../kubernetes/olm/olm.ts';
 import { inNamespace, locate } from '../../snapshot/lines.ts';
-import {
-  assembleSnapshot,
-  type Entry,
-  hashed,
-  type Problem,
-  type Snapshot,
-  type UnseenInput,
-} from '../../snapshot/snapshot.ts';
+import { assembleSnapshot, type Entry, hashed, type Problem, type Snapshot } from '../../snapshot/snapshot.ts';
 import type { Unit } from '../../snapshot/units.ts';
+import type { Unseen } from '../../snapshot/unseen.ts';
 import { compareText } from '../../support/collections.ts';
 import { valueAt } from '../../support/field-path.ts';
 import { plural } from '../../support/text.ts';
@@ -121,7 +115,7 @@ function tagged(manifest: UnitManifest): UnitManifest {
 /** What a source knows besides its manifests. */
 interface Extras {
   facts?: Entry[];
-  unseen?: UnseenInput[];
+  unseen?: Unseen[];
   source?: { inputs?: string[]; excluded?: string[]; repositoryPrefix?: string };
 }
 

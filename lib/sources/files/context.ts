@@ -7,7 +7,7 @@ import { servedApis } from '../../kubernetes/api/served.ts';
 import type { Entry } from '../../snapshot/snapshot.ts';
 import { lazy } from '../../support/collections.ts';
 import type { Exclusion } from './exclude.ts';
-import { Layers } from './kustomize/layers.ts';
+import { Layers } from './renderers/kustomize/layers.ts';
 import type { Texts } from './plain-files.ts';
 import { Runner } from './render.ts';
 import { SourceFiles } from './source-files.ts';
@@ -17,7 +17,7 @@ export interface RenderOptions {
   /** The real paths of the folders that --from names. */
   folders: string[];
   isExcluded: Exclusion;
-  fetchCharts?: boolean;
+  fetch?: boolean;
   texts?: Texts;
   onProgress?: (text: string) => void;
   onNotice?: (text: string) => void;

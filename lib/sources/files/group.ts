@@ -1,5 +1,5 @@
-import type { UnseenInput } from '../../snapshot/snapshot.ts';
 import type { Unit } from '../../snapshot/units.ts';
+import type { Unseen } from '../../snapshot/unseen.ts';
 import type { Manifest } from './manifest.ts';
 import { realPath } from './paths.ts';
 
@@ -15,7 +15,7 @@ export interface Group {
   /** The config or a flag asks for it, so it is judged even if an application deploys it too. */
   isAskedFor?: boolean;
   /** What kept it from being rendered. */
-  unseen?: UnseenInput;
+  unseen?: Unseen;
   /** What declares the application. */
   parent?: Group;
   /** It is deployed together with its parent. */

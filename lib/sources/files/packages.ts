@@ -2,7 +2,7 @@
 import type { Unit } from '../../snapshot/units.ts';
 import { UsageError } from '../../support/errors.ts';
 import type { Group } from './group.ts';
-import { MissingChart } from './kustomize/build.ts';
+import { MissingChart } from './renderers/kustomize/build.ts';
 import { faultyFile, type Manifest, skippedFile } from './manifest.ts';
 import { realPath, reportedPath } from './paths.ts';
 import { asRenderFailure } from './render.ts';
@@ -27,7 +27,14 @@ export async function renderPackage({ path, isNamed }: Package, { unit, file, us
     const message = `The ${unit.kind} ${reportedPath(path)} cannot be rendered: ${failure.message}`;
     if (failure instanceof MissingChart) {
       const { name, location } = failure.chart;
-      const unseen = { kind: 'HelmChart', name, unit: unit.name, location, reason: `${message}.` };
+      const unseen = {
+        cause: failure.cause,
+        kind: 'HelmChart',
+        name,
+        unit: unit.name,
+        location,
+        reason: `${message}.`,
+      };
       return {
         ...group,
         unseen,

@@ -9,7 +9,7 @@ import { causeOf } from '../../support/errors.ts';
 import { interruptibly } from '../../support/interrupt.ts';
 import { inMebibytes, LIMITS } from '../../support/limits.ts';
 import { decodeText } from '../../support/read-text.ts';
-import { readCatalogFile } from './catalogs.ts';
+import { readCatalogFile } from './renderers/olm/catalogs.ts';
 import type { Input } from './inputs.ts';
 import { faultyFile, type Manifest, readManifest, skippedFile, warningOn } from './manifest.ts';
 import { reportedPath } from './paths.ts';

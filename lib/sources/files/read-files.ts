@@ -7,12 +7,12 @@ import { UsageError } from '../../support/errors.ts';
 import { interruptibly } from '../../support/interrupt.ts';
 import { LIMITS } from '../../support/limits.ts';
 import { snapshotOfManifests, type UnitManifest } from './assemble.ts';
-import { installBundles } from './bundles.ts';
+import { installBundles } from './renderers/olm/bundles.ts';
 import { readCrds } from './crds.ts';
 import { withUnits } from './deployments.ts';
 import { exclusionOf } from './exclude.ts';
 import { type Group, looseGroup } from './group.ts';
-import { type HelmOptions, requireOneChart } from './helm/options.ts';
+import { type HelmOptions, requireOneChart } from './renderers/helm/options.ts';
 import { type Input, inputsAt } from './inputs.ts';
 import type { Manifest } from './manifest.ts';
 import { isApplication } from './originals.ts';
@@ -26,7 +26,9 @@ export interface FileOptions extends HelmOptions {
   /** Files, folders, charts, kustomizations, "-" for standard input, or one snapshot. */
   from: string[];
   config: Config;
-  /** Let Helm fetch the charts that HelmReleases and Applications name. */
+  /** Fetch what the input names and does not hold. */
+  fetch?: boolean;
+  /** Another spelling of `fetch`. */
   fetchCharts?: boolean;
   texts?: Texts;
   onProgress?: (text: string) => void;
@@ -124,7 +126,7 @@ export async function readFiles({ from, values, set, ...options }: FileOptions):
     rendered = await renderAll(
       found,
       { values, set },
-      { ...options, isExcluded, folders: folders.map(({ real }) => real) },
+      { ...options, fetch: options.fetch ?? options.fetchCharts, isExcluded, folders: folders.map(({ real }) => real) },
     );
   } else {
     requireOneChart({ values, set }, 0);

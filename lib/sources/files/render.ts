@@ -5,6 +5,7 @@ import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, devNull, tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import pLimit from 'p-limit';
+import type { Cause } from '../../snapshot/unseen.ts';
 import { collectBytes } from '../../support/byte-stream.ts';
 import { causeOf } from '../../support/errors.ts';
 import { inMebibytes, LIMITS } from '../../support/limits.ts';
@@ -20,12 +21,14 @@ export type Command = [program: string, ...args: string[]];
 
 /** Why something cannot be rendered, as a clause that may go on with its remedy. */
 export class RenderFailure extends Error {
-  /** `details` is the program's own message. It may quote values, so it stays out of reports. */
-  constructor(
-    message: string,
-    readonly details?: string,
-  ) {
+  override readonly cause: Cause;
+  /** The program's own message. It may quote values, so it stays out of reports. */
+  readonly details?: string;
+
+  constructor(message: string, { cause = 'not-rendered', details }: { cause?: Cause; details?: string } = {}) {
     super(message);
+    this.cause = cause;
+    this.details = details;
   }
 }
 
@@ -103,7 +106,7 @@ export class Runner {
       await once(child, 'spawn');
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
-      throw new RenderFailure(`${program} could not be started`, causeOf(error));
+      throw new RenderFailure(`${program} could not be started`, { details: causeOf(error) });
     }
 
     // A program that fails early does not take its input, and its status says so.
@@ -122,6 +125,6 @@ export class Runner {
     if (status === 0) return decodeText(output);
     // The copy of a kustomization has the original's path below its temporary folder.
     const message = (errors?.toString().trim() ?? '').replace(/[^\s'"]*kube-certify-\w{6}[\\/]unit-\w{6}/g, '');
-    throw new RenderFailure(`${program} failed`, shortened(message, 4000));
+    throw new RenderFailure(`${program} failed`, { details: shortened(message, 4000) });
   }
 }

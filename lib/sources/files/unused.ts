@@ -2,7 +2,8 @@
 import { basename, dirname, join, relative, sep } from 'node:path';
 import { installerOf } from '../../kubernetes/pods/installers.ts';
 import { isWorkloadKind } from '../../kubernetes/pods/pod-templates.ts';
-import type { Entry, UnseenInput } from '../../snapshot/snapshot.ts';
+import type { Entry } from '../../snapshot/snapshot.ts';
+import type { Unseen } from '../../snapshot/unseen.ts';
 import { groupBy } from '../../support/collections.ts';
 import { listed } from '../../support/text.ts';
 import type { UnitManifest } from './assemble.ts';
@@ -56,7 +57,8 @@ const isPatch = ({ file, entries, problems }: Manifest): boolean =>
   entries.length + problems.length > 0 &&
   !entries.some(isWholeWorkload);
 
-const unseenOf = ({ object: { kind, metadata }, origin }: Entry, file: string): UnseenInput => ({
+const unseenOf = ({ object: { kind, metadata }, origin }: Entry, file: string): Unseen => ({
+  cause: 'unused-file',
   kind,
   ...(metadata.namespace && { namespace: metadata.namespace }),
   name: metadata.name,
@@ -81,7 +83,7 @@ const patchWarning = ([folder, patches]: [string, Manifest[]]): Manifest =>
   );
 
 /** A file that would start pods is unseen. Any other is judged apart, so that it cannot vouch for what is deployed. */
-export function accountForUnused(unused: Manifest[]): { manifests: UnitManifest[]; unseen: UnseenInput[] } {
+export function accountForUnused(unused: Manifest[]): { manifests: UnitManifest[]; unseen: Unseen[] } {
   const patches = unused.filter(isPatch);
   const others = unused.filter((manifest) => !isPatch(manifest));
   const withPods = others.filter(({ entries }) => entries.some(startsPods));

@@ -6,6 +6,7 @@ import { type Csv, supportedModes } from '../../kubernetes/olm/olm.ts';
 import { builtinRoles, isBuiltinBinding } from '../../kubernetes/rbac/builtin.ts';
 import { accountNamespacesOf, type Binding, identitiesIn } from '../../kubernetes/rbac/rbac.ts';
 import { RoleIndex } from '../../kubernetes/rbac/roles.ts';
+import { notListed } from '../../snapshot/reads.ts';
 import { uniqueSorted } from '../../support/collections.ts';
 import { csvs } from '../operators/operators.ts';
 import type { Place } from '../place.ts';
@@ -31,7 +32,7 @@ export const bindingsUnderTest: View<Binding[]> = defineView({
   uses: { local: subjects(ROLE_BINDING), global: lookup(CLUSTER_ROLE_BINDING, { optional: true }) },
   compute({ local, global }, { scope, missed }) {
     const message = global.unread();
-    if (message) missed({ message });
+    if (message) missed(notListed(message));
     const isUnderTest = (binding: Binding): boolean =>
       scope.selects(binding) &&
       (scope.reaches(binding) || accountNamespacesOf(binding).some((namespace) => scope.hasNamespace(namespace)));

@@ -1,6 +1,7 @@
 // Namespaces as subjects.
 import { NAMESPACE } from '../../kubernetes/api/kinds.ts';
 import { isObserved, namespaceNamed } from '../../kubernetes/api/objects.ts';
+import { notListed } from '../../snapshot/reads.ts';
 import { groupBy, uniqueSorted } from '../../support/collections.ts';
 import type { Place } from '../place.ts';
 import { environment, lookup } from '../resources.ts';
@@ -20,7 +21,7 @@ export const usedNamespaces: View<UsedNamespace[]> = defineView({
   uses: { workloads, environment, listed: lookup(NAMESPACE, { optional: true, metadataOnly: true }) },
   compute({ workloads, environment, listed }, { scope, missed }) {
     const message = listed.unread();
-    if (message && scope.isEverything) missed({ message });
+    if (message && scope.isEverything) missed(notListed(message));
     const created = listed.all
       .filter((object) => scope.selects(object) && !object.metadata.deletionTimestamp)
       .map(({ metadata }) => metadata.name);

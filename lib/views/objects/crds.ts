@@ -2,6 +2,7 @@
 import type { Config } from '../../config/config.ts';
 import { CRD, type Crd } from '../../kubernetes/api/kinds.ts';
 import { type KubeObject, resourceName } from '../../kubernetes/api/objects.ts';
+import { notListed } from '../../snapshot/reads.ts';
 import { lookup, subjects } from '../resources.ts';
 import { defineView, type View } from '../view.ts';
 import { operatorCrds } from './objects.ts';
@@ -16,7 +17,7 @@ export const crdsUnderTest: View<Crd[]> = defineView({
   uses: { inScope: subjects(CRD), operatorCrds, crds: lookup(CRD, { optional: true }) },
   compute({ inScope, operatorCrds, crds }, { config, missed }) {
     const message = hasSuffixes(config) && crds.unread();
-    if (message) missed({ message });
+    if (message) missed(notListed(message));
     const chosen = new Set([...inScope, ...operatorCrds]);
     return crds.all.filter((crd) => chosen.has(crd) || hasSuffix(crd.metadata.name, config));
   },

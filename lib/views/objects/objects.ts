@@ -2,6 +2,7 @@
 import { CRD, type Crd, isCustomGroup } from '../../kubernetes/api/kinds.ts';
 import { groupOf, isA, type KubeObject } from '../../kubernetes/api/objects.ts';
 import { CSV, isCopy, ownedCrds } from '../../kubernetes/olm/olm.ts';
+import { notListed } from '../../snapshot/reads.ts';
 import { csvs } from '../operators/operators.ts';
 import { lookup } from '../resources.ts';
 import { defineView, type View } from '../view.ts';
@@ -13,7 +14,7 @@ export const operatorCrds: View<Crd[]> = defineView({
   compute({ csvs, crds }, { missed }) {
     const owned = new Set(csvs.flatMap(ownedCrds).map(({ name }) => name));
     const message = owned.size > 0 && crds.unread();
-    if (message) missed({ message });
+    if (message) missed(notListed(message));
     return crds.all.filter((crd) => owned.has(crd.metadata.name));
   },
 });

@@ -2,6 +2,7 @@
 import { isCustomGroup } from '../../kubernetes/api/kinds.ts';
 import { groupOf, type KubeObject, typeKey, typeKeyOf } from '../../kubernetes/api/objects.ts';
 import { CSV, ownedCrds } from '../../kubernetes/olm/olm.ts';
+import { notListed } from '../../snapshot/reads.ts';
 import { getOrCreate } from '../../support/collections.ts';
 import { defineView, type View } from '../view.ts';
 import { copiesIn, operandKinds, ownedTypeKeys } from './installs.ts';
@@ -34,7 +35,7 @@ export const operands: View<Operand[]> = defineView({
       if (store.coverage?.servedType(type)?.namespaced === false) continue;
       for (const namespace of places) {
         const message = store.coverage?.unread(type, namespace, { metadataOnly: true });
-        if (message) missed({ namespace, message });
+        if (message) missed(notListed(message, namespace));
       }
     }
 

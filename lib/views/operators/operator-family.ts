@@ -2,6 +2,7 @@
 import type { Config } from '../../config/config.ts';
 import { type KubeObject, typeKey, typeKeyOf } from '../../kubernetes/api/objects.ts';
 import { ownedCrds } from '../../kubernetes/olm/olm.ts';
+import { notListed } from '../../snapshot/reads.ts';
 import { ownerChains } from '../objects/owners.ts';
 import { defineView, type View } from '../view.ts';
 import { csvs } from './operators.ts';
@@ -23,7 +24,7 @@ export const operatorFamily: View<(object: KubeObject) => boolean> = defineView(
       // A reference need not resolve here, since it can only put more under test.
       if (broken.some(({ reference }) => isOperand(reference))) return true;
       const message = store.coverage && broken.find(({ unread }) => unread)?.unread;
-      if (message) missed({ namespace: object.metadata.namespace, message });
+      if (message) missed(notListed(message, object.metadata.namespace));
       return false;
     };
   },

@@ -1,4 +1,4 @@
-// What would start pods that could not be judged. The engine puts these into the report's coverage.
+// What would start pods that could not be judged. The evaluation puts these into the report's coverage.
 import type { Config } from '../../config/config.ts';
 import { isA, isObserved, type KubeObject } from '../../kubernetes/api/objects.ts';
 import {
@@ -12,6 +12,7 @@ import {
 import { ROLLOUT } from '../../kubernetes/pods/pod-templates.ts';
 import { findWrappedPods } from '../../kubernetes/pods/wrapped-pods.ts';
 import type { Store } from '../../snapshot/store.ts';
+import type { Unseen } from '../../snapshot/unseen.ts';
 import { valueAt } from '../../support/field-path.ts';
 import { whyFilledIn } from '../images/filled-in.ts';
 import type { Place } from '../place.ts';
@@ -21,11 +22,8 @@ import { type Containers, containersAsRun } from './containers.ts';
 import { lenderOf } from './makers.ts';
 import type { Workload } from './workloads.ts';
 
-export interface UnseenPods {
-  place: Place;
-  /** Why they could not be judged, and how to supply them. */
-  reason: string;
-}
+/** What is unseen, at the field that shows it. */
+type UnseenAt = Pick<Unseen, 'cause' | 'reason'> & { place: Place };
 
 const INSTALL_ANYWHERE = [FLUX_KUSTOMIZATION, ARGO_APPLICATION, ARGO_APPLICATION_SET];
 
@@ -40,37 +38,44 @@ function installsIntoScope(object: KubeObject, installer: Installer, scope: Scop
   return mayReach && scope.selects(object);
 }
 
-function unseenInstall(object: KubeObject, store: Store, scope: Scope): UnseenPods[] {
+function unseenInstall(object: KubeObject, store: Store, scope: Scope): UnseenAt[] {
   const installer = installerOf(object);
   // An observed installer's workloads are in the cluster. An exported Template has made none.
   const hasInstalled = isObserved(object) && (store.coverage !== undefined || object.kind !== OPENSHIFT_TEMPLATE.kind);
   if (!installer || hasInstalled || !installsIntoScope(object, installer, scope)) return [];
   const { installs } = store.entryOf(object);
   const reason = installs ? installs.unseen : `It installs ${installer.installs}. ${installer.remedy}.`;
-  return reason === undefined ? [] : [{ place: { subject: object }, reason }];
+  const cause = installs ? (installs.cause ?? 'not-rendered') : 'other-tool';
+  return reason === undefined ? [] : [{ cause, place: { subject: object }, reason }];
 }
 
-function unseenLoan(object: KubeObject, store: Store, scope: Scope): UnseenPods[] {
+function missingWorkloadRef(object: KubeObject, store: Store, scope: Scope): UnseenAt[] {
   const reference = isA(object, ROLLOUT) && !isObserved(object) && valueAt(object.spec, 'workloadRef');
   if (!reference || lenderOf(object, store) || !scope.includes(object)) return [];
   const lender = `${valueAt(reference, 'kind')} ${valueAt(reference, 'name')}`;
   const reason = `It runs the template of the ${lender}, which its namespace lacks in the input. Add that manifest.`;
-  return [{ place: { subject: object, path: 'spec.workloadRef' }, reason }];
+  return [{ cause: 'partial-pod', place: { subject: object, path: 'spec.workloadRef' }, reason }];
 }
 
-function unseenWrapped(object: KubeObject, scope: Scope, config: Config): UnseenPods[] {
+function unseenWrapped(object: KubeObject, scope: Scope, config: Config): UnseenAt[] {
   const wrapped = isObserved(object) ? [] : findWrappedPods(object, config.workloads);
   if (wrapped.length === 0 || !scope.includes(object)) return [];
-  return wrapped.map(({ path, reason }) => ({ place: { subject: object, path }, reason }));
+  return wrapped.map(({ path, reason }) => ({ cause: 'partial-pod', place: { subject: object, path }, reason }));
 }
 
-function unseenParts(workload: Workload, { all, reimaged }: Containers, store: Store): UnseenPods[] {
+function unseenParts(workload: Workload, { all, reimaged }: Containers, store: Store): UnseenAt[] {
   const { object, spec, custom } = workload;
   // An API server admits no such workload, but it may have been asked for no more than the metadata of one.
   if (workload.revision !== undefined || (store.coverage && !custom && !object.spec)) return [];
   if (spec.containers.length === 0) {
     const place = workload.at('spec.containers');
-    return [{ place, reason: `It has no containers at ${place.path}. Check their indentation and spelling.` }];
+    return [
+      {
+        cause: 'partial-pod',
+        place,
+        reason: `It has no containers at ${place.path}. Check their indentation and spelling.`,
+      },
+    ];
   }
   // What a cluster filled in is judged in the pods. Those of a custom resource are workloads of their own.
   if (isObserved(object) && custom) return [];
@@ -85,16 +90,16 @@ function unseenParts(workload: Workload, { all, reimaged }: Containers, store: S
     const whose = container.spec.name ? `of the container ${container.spec.name}` : `at ${container.at().path}`;
     return cause ? { place: container.at('image'), reason: `The image ${whose} ${cause}.` } : [];
   });
-  return [...fields, ...images];
+  return [...fields, ...images].map((part) => ({ ...part, cause: 'partial-pod' }));
 }
 
-/** Of the objects under test. The engine computes it on whatever the checks had read, and reads nothing for it. */
-export const unseenPods: View<UnseenPods[]> = defineView({
+/** Of the objects under test. The evaluation computes it on whatever the checks had read, and reads nothing for it. */
+export const unseenPods: View<UnseenAt[]> = defineView({
   uses: { containersAsRun },
   compute: ({ containersAsRun }, { store, scope, config }) => [
     ...store.objects.flatMap((object) => [
       ...unseenInstall(object, store, scope),
-      ...unseenLoan(object, store, scope),
+      ...missingWorkloadRef(object, store, scope),
       ...unseenWrapped(object, scope, config),
     ]),
     ...[...containersAsRun].flatMap(([workload, containers]) => unseenParts(workload, containers, store)),

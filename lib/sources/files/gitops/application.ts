@@ -3,8 +3,8 @@ import * as z from 'zod';
 import type { Location } from '../../../snapshot/origin.ts';
 import type { Unit } from '../../../snapshot/units.ts';
 import { fieldPath, type PathStep } from '../../../support/field-path.ts';
-import type { Release } from '../helm/chart.ts';
-import type { RemoteChart } from '../helm/fetch.ts';
+import type { Release } from '../renderers/helm/chart.ts';
+import type { RemoteChart } from '../renderers/helm/fetch.ts';
 import type { Manifest } from '../manifest.ts';
 import { RenderFailure } from '../render.ts';
 

@@ -5,18 +5,18 @@ import type { KubeObject } from '../../../kubernetes/api/objects.ts';
 import { redactText } from '../../../snapshot/credentials.ts';
 import { isRecord } from '../../../support/collections.ts';
 import { valueAt } from '../../../support/field-path.ts';
-import { chartVersion } from '../helm/chart-files.ts';
-import { manifestOf, type Release, renderChart, type Rendered, renderingOf } from '../helm/chart.ts';
-import { fetchChart } from '../helm/fetch.ts';
-import { readOutput, runKustomize } from '../kustomize/build.ts';
-import { resourceOf, throughLayer } from '../kustomize/resources.ts';
+import { chartVersion } from '../renderers/helm/chart-files.ts';
+import { manifestOf, type Release, renderChart, type Rendered, renderingOf } from '../renderers/helm/chart.ts';
+import { fetchChart } from '../renderers/helm/fetch.ts';
+import { readOutput, runKustomize } from '../renderers/kustomize/build.ts';
+import { resourceOf, throughLayer } from '../renderers/kustomize/resources.ts';
 import type { Manifest } from '../manifest.ts';
 import { isBelow, isFolder, realPath, reportedPath } from '../paths.ts';
 import { RenderFailure } from '../render.ts';
 import { nodesIn } from '../source-files.ts';
 import type { ChartPart, Deployed, Edits } from './application.ts';
 import type { Site } from './site.ts';
-import { mergeValues, parseValues, withoutDefaults } from './values.ts';
+import { mergeValues, parseValues, withoutDefaults } from '../renderers/helm/values.ts';
 
 function valueFilesOf(part: ChartPart, chart: string): string[] {
   return part.valueFiles.flatMap((file) => {

@@ -4,15 +4,15 @@ import type { KubeObject } from '../../../kubernetes/api/objects.ts';
 import { installerOf } from '../../../kubernetes/pods/installers.ts';
 import { isRecord } from '../../../support/collections.ts';
 import { listed } from '../../../support/text.ts';
-import { build, readOutput } from '../kustomize/build.ts';
-import type { Layer } from '../kustomize/layers.ts';
-import { resourcesOf } from '../kustomize/resources.ts';
+import { build, readOutput } from '../renderers/kustomize/build.ts';
+import type { Layer } from '../renderers/kustomize/layers.ts';
+import { resourcesOf } from '../renderers/kustomize/resources.ts';
 import { isBelow, reportedPath } from '../paths.ts';
 import { RenderFailure } from '../render.ts';
 import { listAt, nodesIn, textAt } from '../source-files.ts';
 import type { Deployed, Edits, KustomizationPart } from './application.ts';
 import type { Site } from './site.ts';
-import { substitute } from './variables.ts';
+import { substitute } from '../renderers/flux/variables.ts';
 
 const OPT_OUT = 'kustomize.toolkit.fluxcd.io/substitute';
 // An entry of these lists changes the kustomization's entry of the same name.

@@ -5,10 +5,10 @@ import { valueAt } from '../../../support/field-path.ts';
 import { realPath } from '../paths.ts';
 import { asRenderFailure, type RenderFailure } from '../render.ts';
 import type { Application, Part } from './application.ts';
-import { planApplication } from './argo.ts';
+import { planApplication } from '../renderers/argo/application.ts';
 import { layerOf } from './deploy-kustomization.ts';
-import { planKustomization } from './flux-kustomization.ts';
-import { planRelease } from './flux-release.ts';
+import { planKustomization } from '../renderers/flux/kustomization.ts';
+import { planRelease } from '../renderers/flux/release.ts';
 import type { Site } from './site.ts';
 
 const PLANNERS = new Map([

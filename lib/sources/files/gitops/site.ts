@@ -8,8 +8,8 @@ import type { Location } from '../../../snapshot/origin.ts';
 import { fieldPath, type PathStep } from '../../../support/field-path.ts';
 import type { Context } from '../context.ts';
 import type { Group } from '../group.ts';
-import { localCopyOf } from '../helm/chart-files.ts';
-import { isFetchable, type RemoteChart } from '../helm/fetch.ts';
+import { localCopyOf } from '../renderers/helm/chart-files.ts';
+import { isFetchable, type RemoteChart } from '../renderers/helm/fetch.ts';
 import type { Original } from '../originals.ts';
 import { isBelow, isFolder, realPath, reportedPath, repositoryRoot } from '../paths.ts';
 import { RenderFailure } from '../render.ts';
@@ -133,7 +133,7 @@ export class Site {
     const copy = this.copyOfChart(name, version);
     if (copy) return copy;
     const canFetch = repository !== undefined && isFetchable(repository);
-    if (canFetch && this.context.fetchCharts) return { repository, name, version };
+    if (canFetch && this.context.fetch) return { repository, name, version };
     const chart = `the chart ${name}${version ? ` (${version})` : ''}${repository ? ` of ${redactText(repository)}` : ''}`;
     const remedy = `add {name: ${name}, path: A_LOCAL_COPY} to charts in the config`;
     throw new RenderFailure(

@@ -1,0 +1,178 @@
+// The account of a run: every file and object is judged, out of scope by the user's choice, or unseen.
+import { parseConfig } from '../config/load.ts';
+import type { KubeObject } from '../kubernetes/api/objects.ts';
+import type { Coverage, Unseen } from '../report/report.ts';
+import { locate } from '../snapshot/lines.ts';
+import type { Unseen as Gap } from '../snapshot/unseen.ts';
+import type { SnapshotHeader } from '../snapshot/snapshot.ts';
+import { getOrCreate, groupBy, sumOf, unique } from '../support/collections.ts';
+import { customVersions } from '../views/validity/custom-versions.ts';
+import { unseenPods } from '../views/workloads/unseen.ts';
+import { allWorkloads, type Workload, workloads } from '../views/workloads/workloads.ts';
+import type { Pass } from './passes.ts';
+import { type Plan, readsView } from './plan.ts';
+import type { Waivers } from './waivers.ts';
+
+/** Something unseen, before the config and the plan have said what follows from it. */
+type Sighting = Omit<Unseen, 'accepted' | 'expires' | 'blocking'>;
+
+/** Where the objects of one pass ended. */
+export interface Account {
+  pass: Pass;
+  judged: KubeObject[];
+  outOfScope: KubeObject[];
+  unseen: Map<KubeObject, Sighting[]>;
+  /** The workloads that the scope holds, and those that it leaves out. */
+  workloads: { inScope: Workload[]; leftOut: Workload[] };
+}
+
+function workloadsOf(pass: Pass, isNarrowed: boolean): Account['workloads'] {
+  const currentIn = (inputs: Pass['inputs']): Workload[] =>
+    inputs.valuesOf({ workloads }).workloads.filter(({ revision }) => revision === undefined);
+  const inScope = currentIn(pass.inputs);
+  if (!isNarrowed) return { inScope, leftOut: [] };
+  const everywhere = pass.inputsUnder({ ...pass.config, targets: parseConfig({}).targets });
+  const picked = groupBy(inScope, ({ object }) => object);
+  const isPicked = ({ object, templatePath }: Workload): boolean =>
+    picked.get(object)?.some((other) => other.templatePath === templatePath) ?? false;
+  return { inScope, leftOut: currentIn(everywhere).filter((workload) => !isPicked(workload)) };
+}
+
+export function accountOf(pass: Pass): Account {
+  const { inputs, store, config, objects } = pass;
+  const excluded = new Set(objects.filter((object) => !inputs.scope.includes(object)));
+  const found = workloadsOf(pass, excluded.size > 0 || config.targets.podSelectors.length > 0);
+  // Pods go where their workload goes, whatever their own labels say.
+  for (const { object, pods } of found.leftOut) for (const member of [object, ...pods]) excluded.add(member);
+  for (const { object, pods } of found.inScope) for (const member of [object, ...pods]) excluded.delete(member);
+
+  const unseen: Account['unseen'] = new Map();
+  for (const { place, reason } of inputs.valuesOf({ unseenPods }).unseenPods) {
+    const { subject, path } = place;
+    if (!pass.owns(subject)) continue;
+    // An installer may stand outside the namespace that it installs into.
+    excluded.delete(subject);
+    const { namespace, name } = subject.metadata;
+    const location = locate(store.entryOf(subject), path);
+    getOrCreate(unseen, subject, () => []).push({
+      kind: subject.kind,
+      namespace,
+      name,
+      unit: pass.unit?.name,
+      location,
+      reason,
+    });
+  }
+  return {
+    pass,
+    judged: objects.filter((object) => !excluded.has(object) && !unseen.has(object)),
+    outOfScope: objects.filter((object) => excluded.has(object)),
+    unseen,
+    workloads: found,
+  };
+}
+
+/** Each file that could not be read whole, at its first fault. */
+function unreadFiles({ problems }: SnapshotHeader): Unseen[] {
+  const files = new Map<string, Unseen>();
+  for (const { severity, location, unit } of problems) {
+    if (severity !== 'error' || !location) continue;
+    const reason =
+      'It could not be read whole. Fix the problem that the report gives for it, or leave it out with --exclude.';
+    getOrCreate(files, `${unit}\0${location.file}`, () => ({
+      kind: 'File',
+      name: location.file,
+      unit,
+      location,
+      reason,
+      blocking: true,
+    }));
+  }
+  return [...files.values()];
+}
+
+/** The lists of subjects that a cluster did not give. The checks that needed them are errors already. */
+function unreadLists(plan: Plan, passes: Pass[]): Unseen[] {
+  const lists = new Map<string, Unseen>();
+  const add = ({ kind = 'API', namespace, reason: message }: Gap, mandatory: boolean): void => {
+    const reason = `It was not read: ${message}.`;
+    const entry = getOrCreate(lists, `${namespace}/${message}`, () => ({
+      kind,
+      namespace,
+      name: '*',
+      reason,
+      blocking: false,
+    }));
+    entry.blocking ||= mandatory;
+  };
+  for (const { inputs } of passes)
+    for (const { check, mandatory, skipped } of plan.checks)
+      for (const gap of skipped ? [] : inputs.unread(check.inputs, 'subjects')) add(gap, mandatory);
+  return [...lists.values()];
+}
+
+function fileCounts(
+  { source }: SnapshotHeader,
+  unseenFiles: Set<string | undefined>,
+): { judged: number; outOfScope: number } {
+  if (source.type !== 'files') return { judged: 0, outOfScope: 0 };
+  const looked = unique([...source.files, ...source.skipped.map(({ file }) => file)]);
+  return { judged: looked.filter((file) => !unseenFiles.has(file)).length, outOfScope: source.excluded?.length ?? 0 };
+}
+
+/** The declared custom resources that were not validated, by kind. */
+function withoutSchemas(accounts: Account[], plan: Plan): Coverage['withoutSchema'] {
+  if (!readsView(plan, customVersions)) return undefined;
+  const objects = accounts.flatMap(({ pass }) =>
+    [...pass.inputs.valuesOf({ customVersions }).customVersions].flatMap(([{ object }, versions]) =>
+      versions.length > 0 ? [] : object,
+    ),
+  );
+  const kinds = [...groupBy(objects, ({ apiVersion, kind }) => `${apiVersion} ${kind}`).values()].flatMap((all) =>
+    all.slice(0, 1).map(({ apiVersion, kind }) => ({ apiVersion, kind, count: all.length })),
+  );
+  return kinds.length > 0 ? kinds : undefined;
+}
+
+export function coverageOf(header: SnapshotHeader, accounts: Account[], plan: Plan, waivers: Waivers): Coverage {
+  const mattersToVerdict = readsView(plan, allWorkloads, { mandatoryOnly: true });
+  const decided = (sighting: Sighting): Unseen => {
+    const acceptance = waivers.acceptanceOf({ ...sighting, file: sighting.location?.file });
+    return {
+      ...sighting,
+      accepted: acceptance?.reason,
+      expires: acceptance?.expires,
+      blocking: !acceptance && mattersToVerdict,
+    };
+  };
+  // A failed read can never be accepted.
+  const failedFiles = unreadFiles(header);
+  const failedLists = unreadLists(
+    plan,
+    accounts.map(({ pass }) => pass),
+  );
+  const unused = (header.unseen ?? []).map(({ kind = '', name = '', ...rest }) => ({ kind, name, ...rest }));
+  const files = fileCounts(header, new Set([...failedFiles, ...unused].map(({ location }) => location?.file)));
+  const inScope = sumOf(
+    accounts,
+    ({ workloads, unseen }) => workloads.inScope.filter(({ object }) => !unseen.has(object)).length,
+  );
+  // A selection without a check on workloads leaves them out as a selector would.
+  const judgedWorkloads = readsView(plan, allWorkloads) ? inScope : 0;
+  return {
+    objects: sumOf(accounts, ({ judged }) => judged.length),
+    workloads: judgedWorkloads,
+    files: files.judged,
+    outOfScope: {
+      objects: sumOf(accounts, ({ outOfScope }) => outOfScope.length),
+      workloads: sumOf(accounts, ({ workloads }) => workloads.leftOut.length) + inScope - judgedWorkloads,
+      files: files.outOfScope,
+    },
+    unseen: [
+      ...[...accounts.flatMap(({ unseen }) => [...unseen.values()].flat()), ...unused].map(decided),
+      ...failedFiles,
+      ...failedLists,
+    ],
+    withoutSchema: withoutSchemas(accounts, plan),
+  };
+}

@@ -1,0 +1,130 @@
+// Helm charts, rendered by `helm template`. Each object is put down to its template.
+import { accessSync, closeSync, openSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { isHarmless, isSecretSetting, REDACTED, redactText } from '../../../../snapshot/credentials.ts';
+import type { Location } from '../../../../snapshot/origin.ts';
+import type { Unit } from '../../../../snapshot/units.ts';
+import { groupBy } from '../../../../support/collections.ts';
+import { causeOf, UsageError } from '../../../../support/errors.ts';
+import type { Context } from '../../context.ts';
+import { type Manifest, readManifest, type SourceLines } from '../../manifest.ts';
+import { reportedPath } from '../../paths.ts';
+import { chartFile, templateFile } from './chart-files.ts';
+import { withDependencies } from './dependencies.ts';
+import { templateLines } from './template-lines.ts';
+
+export const DEFAULT_RELEASE_NAME = 'release-name';
+
+export interface Setting {
+  flag: 'set' | 'set-string' | 'set-file';
+  /** KEY=VALUE */
+  pair: string;
+  /** The value comes from a ConfigMap, whose data no report shows. */
+  isHidden?: boolean;
+}
+
+/** Later values win over earlier ones, in the order of these fields. */
+export interface Release {
+  name: string;
+  namespace: string;
+  /** In place of the target's. */
+  kubeVersion?: string;
+  valueFiles: string[];
+  /** YAML or JSON. */
+  values?: string;
+  settings: Setting[];
+  /** Further flags of `helm template`. */
+  flags?: string[];
+}
+
+/** What Helm made of one template. */
+export interface Rendered {
+  text: string;
+  file: string;
+  lines: SourceLines;
+}
+
+/** Helm cannot open a pipe that the shell gave us, as in --values <(sops -d secrets.yaml), unless we pass it on. */
+function valuesArgument(file: string, descriptors: number[]): string {
+  try {
+    accessSync(file);
+    const isOurs = /^\/(dev\/stdin$|dev\/fd\/|proc\/self\/fd\/)/.test(file);
+    return isOurs ? `/dev/fd/${2 + descriptors.push(openSync(file, 'r'))}` : resolve(file);
+  } catch (error) {
+    throw new UsageError(`Cannot read the values file ${file}: ${causeOf(error)}.`);
+  }
+}
+
+async function template(chart: string, release: Release, { runner, target }: Context): Promise<string> {
+  const { name, namespace, valueFiles, values, settings, flags = [] } = release;
+  const descriptors: number[] = [];
+  try {
+    const args = [
+      '--include-crds',
+      `--namespace=${namespace}`,
+      `--kube-version=${release.kubeVersion ?? target.fullVersion}`,
+      `--api-versions=${target.apis}`,
+      // Helm reads the flag as a line of CSV.
+      ...valueFiles.map((file) => `--values="${valuesArgument(file, descriptors).replaceAll('"', '""')}"`),
+      ...(values ? ['--values=-'] : []),
+      ...settings.map(({ flag, pair }) => `--${flag}=${pair}`),
+      ...flags,
+    ];
+    return await runner.run([['helm', 'template', ...args, '--', name, resolve(chart)]], {
+      input: values,
+      descriptors,
+    });
+  } finally {
+    for (const descriptor of descriptors) closeSync(descriptor);
+  }
+}
+
+/** `standIn` is the location of all that it renders, for a chart whose files will not be there to look at. */
+export async function renderChart(
+  chart: string,
+  release: Release,
+  context: Context,
+  standIn?: Location,
+): Promise<Rendered[]> {
+  const text = await template(await withDependencies(chart, context), release, context);
+  if (standIn) return [{ text, file: standIn.file, lines: () => ({ line: standIn.line }) }];
+
+  const { files } = context;
+  // Helm heads each document with its template's path, which starts with the chart's name in place of its folder.
+  const byFile = groupBy(text.split(/^(?=---\r?\n# Source: )/m), (part) => {
+    const source = /^---\r?\n# Source: [^/]*\/(.*)/.exec(part)?.[1];
+    return (source && templateFile(chart, source, files)) ?? chartFile(chart);
+  });
+  return [...byFile].map(([file, parts]) => ({
+    text: parts.join(''),
+    file: reportedPath(file),
+    lines: templateLines(file.endsWith('.tgz') ? '' : files.text(file)),
+  }));
+}
+
+export function manifestOf({ text, file, lines }: Rendered): Manifest {
+  const manifest = readManifest(text, file, lines);
+  for (const { origin } of manifest.entries) if (origin) origin.writer = 'template';
+  return manifest;
+}
+
+function withoutCredentials({ pair, isHidden }: Setting): string {
+  if (isHidden) return pair.replace(/=.*/s, `=${REDACTED}`);
+  return pair.replace(/([^,=]+)=((?:\\.|\{[^}]*\}|[^,])*)/gs, (whole, key: string, value: string) =>
+    // The name of env[0].value stands in another pair.
+    (isSecretSetting(key) || key.endsWith('].value')) && !isHarmless(key, value)
+      ? `${key}=${REDACTED}`
+      : redactText(whole),
+  );
+}
+
+export const renderingOf = (
+  { name, namespace, kubeVersion, valueFiles, settings }: Release,
+  { target }: Context,
+): Unit['rendering'] => ({
+  kubeVersion: kubeVersion ?? target.version,
+  release: name,
+  namespace,
+  values: valueFiles.map((file) => (/^\/(dev|proc)\//.test(file) ? file : reportedPath(file))),
+  set: settings.map(withoutCredentials),
+});

@@ -1,0 +1,72 @@
+// Which of the kustomizations that were found are units.
+import { basename, dirname } from 'node:path';
+import type { Context } from '../../context.ts';
+import type { Group } from '../../group.ts';
+import type { Manifest } from '../../manifest.ts';
+import { renderPackage } from '../../packages.ts';
+import { isBelow, realPath, reportedPath } from '../../paths.ts';
+import { textAt } from '../../source-files.ts';
+import type { Package } from '../../walk.ts';
+import { build, readOutput } from './build.ts';
+import { type Layer, pathsAt } from './layers.ts';
+import { resourcesOf } from './resources.ts';
+
+interface Found extends Package {
+  layer: Layer;
+}
+
+const BASE_NAME = /(^|[-_.])(bases?|common|shared|templates?)($|[-_.])/i;
+
+const basesOf = (layer: Layer, { layers }: Context): Layer[] =>
+  pathsAt(layer, 'resources', 'bases').flatMap((path) => layers.at(path) ?? []);
+
+/** Whether `variant` is another deployment of an overlay, as prod-eu is of prod, rather than what completes a base. */
+function isVariantOf(variant: Layer, overlay: Layer, context: Context): boolean {
+  if (basesOf(overlay, context).every(({ folder }) => isBelow(folder, overlay.folder))) return false;
+  if (dirname(variant.folder) !== dirname(overlay.folder)) return false;
+  const name = basename(overlay.folder);
+  if (BASE_NAME.test(name)) return false;
+  return textAt(overlay.settings, 'namespace') !== undefined || basename(variant.folder).startsWith(`${name}-`);
+}
+
+/** A base is unfinished, and is judged as its overlays leave it. */
+function unitsAmong(found: Found[], context: Context): Found[] {
+  const { layers, config } = context;
+  const complete = found.filter(({ layer, isNamed }) => isNamed || layer.settings.kind !== 'Component');
+  const bases = new Set(complete.flatMap(({ layer }) => layers.treeOf(layer).slice(1)));
+  const deployed = new Set([
+    ...config.units.flatMap(({ paths }) => paths.map((path) => layers.at(path))),
+    ...complete.flatMap(({ layer }) => basesOf(layer, context).filter((base) => isVariantOf(layer, base, context))),
+  ]);
+  const units = complete.filter(({ layer, isNamed }) => isNamed || deployed.has(layer) || !bases.has(layer));
+  // One that no unit covers is part of a cycle, which kustomize reports.
+  const covered = new Set(units.flatMap(({ layer }) => layers.treeOf(layer)));
+  for (const candidate of complete) {
+    if (covered.has(candidate.layer)) continue;
+    units.push(candidate);
+    for (const layer of layers.treeOf(candidate.layer)) covered.add(layer);
+  }
+  return units;
+}
+
+export function renderKustomizations(packages: Package[], context: Context): Promise<Group[]> {
+  const found = packages.flatMap((each) => {
+    const layer = context.layers.at(realPath(each.path));
+    return layer ? { ...each, layer } : [];
+  });
+  const render = async (top: Layer): Promise<Manifest[]> => {
+    const text = await build(top, context);
+    context.onProgress?.(`Rendering ${reportedPath(top.folder)}`);
+    return readOutput({ text, resources: resourcesOf(top, context), top }, context);
+  };
+  return Promise.all(
+    unitsAmong(found, context).map((each) =>
+      renderPackage(each, {
+        unit: { name: reportedPath(each.path), kind: 'kustomization' },
+        file: each.layer.at().file,
+        uses: context.layers.usedBy(each.layer),
+        render: () => render(each.layer),
+      }),
+    ),
+  );
+}
