@@ -1,23 +1,9 @@
 import { expect } from 'chai';
-import { compareReports } from '../../lib/report/compare.ts';
-import { certifyText, documents, runCheck, truth } from '../../test/support/checks.ts';
+import { runCheck, truth } from '../../test/support/checks.ts';
 import { controller, csv, deployment, object, observed, pod, template } from '../../test/support/objects.ts';
 import { digestPinned } from './digest-pinned.ts';
 
 describe('images-digest-pinned', () => {
-  it('keeps the fingerprint and the waivers of an image that 0.1.0 took for an indirect one', () => {
-    const steps = [{ name: 'compile', image: 'registry.example.com/go:1.24' }];
-    const task = [object('tekton.dev/v1', 'Task', 'build', { spec: { steps } })];
-    const report = certifyText([digestPinned], documents(task));
-    expect(report.checks[0].objects[0].fingerprint).to.equal('a3f63f56fe5faf6b2a8f03c1adb6a2b4');
-
-    const earlier = { ...report, checks: [{ ...report.checks[0], id: 'images-indirect-pinned' }] };
-    const { unchanged, fixed, unchecked } = compareReports(earlier, report);
-    expect([unchanged.length, fixed, unchecked]).to.eql([1, [], []]);
-    const waivers = [{ check: 'images-indirect-pinned', name: 'build', reason: 'Later.' }];
-    expect(runCheck(digestPinned, task, { waivers }).counts).to.include({ waived: 1, nonCompliant: 0 });
-  });
-
   it('fails exactly the valid references without a digest', () => {
     const rows = truth('image-references');
     const { findings } = runCheck(

@@ -1,15 +1,7 @@
-import { compliant, defineCheck, nonCompliant, type Result } from '../../lib/check/check.ts';
-import { carriesTemplate } from '../../lib/kubernetes/pods/pod-templates.ts';
-import { type ImageUse, wellFormedImages } from '../../lib/views/images/images.ts';
+import { compliant, defineCheck, nonCompliant } from '../../lib/check/check.ts';
+import { wellFormedImages } from '../../lib/views/images/images.ts';
 import { DIGEST, pod } from '../examples.ts';
 import { pinFix } from '../pin-fix.ts';
-
-/** 0.1.0 knew pod templates only at spec.template, and took any other image in a custom resource for an indirect one. */
-function formerly({ container, place: { subject, path } }: ImageUse): Result['formerly'] {
-  const custom = container?.workload.custom;
-  const wasWorkload = !custom || (custom.path === 'spec.template' && carriesTemplate(subject));
-  return wasWorkload ? undefined : { check: 'images-indirect-pinned', place: { subject, path } };
-}
 
 export const digestPinned = defineCheck({
   id: 'images-digest-pinned',
@@ -30,10 +22,6 @@ export const digestPinned = defineCheck({
     images.map((use) =>
       use.parsed.digest
         ? compliant(use.place, 'The image is pinned by its digest.')
-        : {
-            ...nonCompliant(use.place, `The image ${use.text} has no digest.`),
-            fix: pinFix(use),
-            formerly: formerly(use),
-          },
+        : { ...nonCompliant(use.place, `The image ${use.text} has no digest.`), fix: pinFix(use) },
     ),
 });
