@@ -35,6 +35,12 @@ export const ARGO_APPLICATION_SET: Installer = {
   installs: 'the Applications that its generators make',
   remedy: 'Add the output of "argocd appset generate -o yaml" to the input, and then accept it in acceptUnseen',
 };
+export const FLUX_RESOURCE_SET: Installer = {
+  group: 'fluxcd.controlplane.io',
+  kind: 'ResourceSet',
+  installs: 'the resources that its inputs make',
+  remedy: 'Add the output of "flux-operator build resourceset" to the input, and then accept it in acceptUnseen',
+};
 export const K3S_HELM_CHART: Installer = { group: 'helm.cattle.io', kind: 'HelmChart', ...RENDERED_CHART };
 export const OPENSHIFT_TEMPLATE: Installer = {
   group: 'template.openshift.io',
@@ -48,6 +54,7 @@ const INSTALLERS: Installer[] = [
   FLUX_KUSTOMIZATION,
   ARGO_APPLICATION,
   ARGO_APPLICATION_SET,
+  FLUX_RESOURCE_SET,
   K3S_HELM_CHART,
   OPENSHIFT_TEMPLATE,
   // OpenShift 3 served Templates as v1, and `oc process` still takes them.
@@ -63,6 +70,12 @@ const INSTALLERS: Installer[] = [
   { group: 'configsync.gke.io', kind: 'RepoSync', ...REPOSITORY },
   { group: 'apps.open-cluster-management.io', kind: 'Subscription', ...REPOSITORY },
   { group: 'kappctrl.k14s.io', kind: 'App', ...REPOSITORY },
+  {
+    group: 'install.istio.io',
+    kind: 'IstioOperator',
+    installs: 'Istio',
+    remedy: 'Certify the output of "istioctl manifest generate"',
+  },
   {
     group: 'packaging.carvel.dev',
     kind: 'PackageInstall',

@@ -5,6 +5,7 @@ import {
   ARGO_APPLICATION,
   ARGO_APPLICATION_SET,
   FLUX_KUSTOMIZATION,
+  FLUX_RESOURCE_SET,
   type Installer,
   installerOf,
   OPENSHIFT_TEMPLATE,
@@ -25,7 +26,7 @@ import type { Workload } from './workloads.ts';
 /** What is unseen, at the field that shows it. */
 type UnseenAt = Pick<Unseen, 'cause' | 'reason'> & { place: Place };
 
-const INSTALL_ANYWHERE = [FLUX_KUSTOMIZATION, ARGO_APPLICATION, ARGO_APPLICATION_SET];
+const INSTALL_ANYWHERE = [FLUX_KUSTOMIZATION, FLUX_RESOURCE_SET, ARGO_APPLICATION, ARGO_APPLICATION_SET];
 
 /** An installer often stands in its controller's namespace, and installs into another. */
 function installsIntoScope(object: KubeObject, installer: Installer, scope: Scope): boolean {

@@ -1,12 +1,11 @@
 // What a GitOps application deploys, in terms that are the same for Flux and Argo CD.
-import * as z from 'zod';
 import type { Location } from '../../../snapshot/origin.ts';
 import type { Unit } from '../../../snapshot/units.ts';
-import { fieldPath, type PathStep } from '../../../support/field-path.ts';
+import { type PathStep } from '../../../support/field-path.ts';
 import type { Release } from '../renderers/helm/chart.ts';
 import type { RemoteChart } from '../renderers/helm/fetch.ts';
 import type { Manifest } from '../manifest.ts';
-import { RenderFailure } from '../render.ts';
+import type { Installation } from './installation.ts';
 
 /** What an application changes in a kustomization, in kustomize's own words. */
 export interface Edits {
@@ -52,15 +51,20 @@ export interface FilesPart {
   files: string[];
 }
 
-export type Part = ChartPart | KustomizationPart | FilesPart;
+export type ApplicationPart = ChartPart | KustomizationPart | FilesPart;
 
 export interface Application {
-  parts: Part[];
+  parts: ApplicationPart[];
   /** Where objects go that name no namespace. */
   namespace?: string;
   /** It goes to the cluster of the unit that declares it, as a part of that. */
   joinsParent?: boolean;
+  /** The objects that a set makes. They are judged, and followed, as if they stood beside it. */
+  generate?: () => Promise<Manifest[]>;
 }
+
+/** It may be called several times for one object, so it runs no renderer. It throws a RenderFailure. */
+export type Planner = (spec: unknown, installation: Installation) => Promise<Application>;
 
 /** What came of one part. */
 export interface Deployed {
@@ -68,24 +72,4 @@ export interface Deployed {
   /** The real paths that it was rendered from. */
   uses: string[];
   rendering?: Unit['rendering'];
-}
-
-// In a manifest, null is the same as absent.
-export const optional = <Value extends z.ZodType>(value: Value): z.ZodType<z.output<Value> | undefined> =>
-  value.nullish().transform((given) => given ?? undefined);
-export const list = <Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> =>
-  z
-    .array(item)
-    .nullish()
-    .transform((items) => items ?? []);
-export const scalar = z.union([z.string(), z.number(), z.boolean()]).transform(String);
-export const text = optional(scalar);
-export const flag = optional(z.boolean());
-export const map = z.record(z.string(), z.unknown());
-
-export function parseSpec<Schema extends z.ZodType>(schema: Schema, spec: unknown): z.output<Schema> {
-  const { data, error } = schema.safeParse(spec);
-  if (!error) return data;
-  const path = fieldPath('spec', ...((error.issues[0]?.path ?? []) as PathStep[]));
-  throw new RenderFailure(`${path} is missing or has the wrong type. Correct it`);
 }

@@ -15,7 +15,7 @@ import { isBelow, isFolder, realPath, reportedPath } from '../paths.ts';
 import { RenderFailure } from '../render.ts';
 import { nodesIn } from '../source-files.ts';
 import type { ChartPart, Deployed, Edits } from './application.ts';
-import type { Site } from './site.ts';
+import type { Installation } from './installation.ts';
 import { mergeValues, parseValues, withoutDefaults } from '../renderers/helm/values.ts';
 
 function valueFilesOf(part: ChartPart, chart: string): string[] {
@@ -33,7 +33,7 @@ function valueFilesOf(part: ChartPart, chart: string): string[] {
   });
 }
 
-function inPlaceOfDefaults(release: Release, chart: string, { context: { files } }: Site): Release {
+function inPlaceOfDefaults(release: Release, chart: string, { context: { files } }: Installation): Release {
   const read = (file: string): Record<string, unknown> => parseValues(files.text(file), reportedPath(file));
   const given = release.valueFiles.map(read).reduce(mergeValues, {});
   const values = mergeValues(given, parseValues(release.values ?? '', 'the release'));
@@ -41,7 +41,7 @@ function inPlaceOfDefaults(release: Release, chart: string, { context: { files }
 }
 
 /** Flux passes what Helm rendered through kustomize. */
-async function postRendered(rendered: Rendered[], renderers: Edits[], { context }: Site): Promise<Manifest[]> {
+async function postRendered(rendered: Rendered[], renderers: Edits[], { context }: Installation): Promise<Manifest[]> {
   const folder = context.runner.newFolder();
   const layers = renderers.map(({ settings, at }) => ({ folder, settings, at }));
   const documents = rendered.flatMap(({ text, file, lines }) =>
@@ -65,25 +65,26 @@ async function postRendered(rendered: Rendered[], renderers: Edits[], { context 
   ];
 }
 
-export async function deployChart(part: ChartPart, site: Site): Promise<Deployed> {
-  const { context } = site;
+export async function deployChart(part: ChartPart, installation: Installation): Promise<Deployed> {
+  const { context } = installation;
   const remote = typeof part.chart === 'string' ? undefined : part.chart;
   const chart = typeof part.chart === 'string' ? part.chart : await fetchChart(part.chart, context);
   if (remote) {
     const version = chartVersion(chart, context.files);
-    site.notes.push(`Helm fetched the chart ${remote.name} ${version} from ${redactText(remote.repository)}.`);
+    installation.notes.push(`Helm fetched the chart ${remote.name} ${version} from ${redactText(remote.repository)}.`);
   }
   const valueFiles = valueFilesOf(part, chart);
   const release = { ...part.release, valueFiles };
-  const effective = part.replacesDefaults ? inPlaceOfDefaults(release, chart, site) : release;
-  const rendered = await renderChart(chart, effective, context, remote && site.at());
+  const effective = part.replacesDefaults ? inPlaceOfDefaults(release, chart, installation) : release;
+  const rendered = await renderChart(chart, effective, context, remote && installation.at());
   const { postRenderers = [] } = part;
   // The folder of a fetched chart is gone when the report is read.
   const values = valueFiles.map((file) =>
     remote && isBelow(file, chart) ? remote.name + file.slice(chart.length) : reportedPath(file),
   );
   return {
-    manifests: postRenderers.length > 0 ? await postRendered(rendered, postRenderers, site) : rendered.map(manifestOf),
+    manifests:
+      postRenderers.length > 0 ? await postRendered(rendered, postRenderers, installation) : rendered.map(manifestOf),
     uses: [chart, ...valueFiles],
     rendering: { ...renderingOf(release, context), values },
   };

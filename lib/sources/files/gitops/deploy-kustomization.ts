@@ -11,7 +11,7 @@ import { isBelow, reportedPath } from '../paths.ts';
 import { RenderFailure } from '../render.ts';
 import { listAt, nodesIn, textAt } from '../source-files.ts';
 import type { Deployed, Edits, KustomizationPart } from './application.ts';
-import type { Site } from './site.ts';
+import type { Installation } from './installation.ts';
 import { substitute } from '../renderers/flux/variables.ts';
 
 const OPT_OUT = 'kustomize.toolkit.fluxcd.io/substitute';
@@ -54,7 +54,7 @@ function edited(layer: Layer, edits: Edits): Layer {
   return { ...layer, settings, at };
 }
 
-export function layerOf({ folder, resources, edits }: KustomizationPart, { context }: Site): Layer {
+export function layerOf({ folder, resources, edits }: KustomizationPart, { context }: Installation): Layer {
   const generated = resources && {
     folder,
     settings: { resources: resources.map((path) => `./${relative(folder, path).replaceAll(sep, '/')}`) },
@@ -65,13 +65,13 @@ export function layerOf({ folder, resources, edits }: KustomizationPart, { conte
   return edited(layer, edits);
 }
 
-export async function deployKustomization(part: KustomizationPart, site: Site): Promise<Deployed> {
-  const { context } = site;
+export async function deployKustomization(part: KustomizationPart, installation: Installation): Promise<Deployed> {
+  const { context } = installation;
   const { variables, flags, resources } = part;
   if (resources?.length === 0) return { manifests: [], uses: [] };
-  const top = layerOf(part, site);
+  const top = layerOf(part, installation);
   const uses = context.layers.usedBy(top);
-  const outside = uses.find((path) => !isBelow(path, site.root));
+  const outside = uses.find((path) => !isBelow(path, installation.root));
   if (outside)
     throw new RenderFailure(`it builds on ${reportedPath(outside)}, which is outside the repository. Move that in`);
 
@@ -88,11 +88,13 @@ export async function deployKustomization(part: KustomizationPart, site: Site): 
   };
   const text = await build(top, context, flags);
   const manifests = readOutput({ text, resources: resourcesOf(top, context), top, rewrite }, context);
-  if (variables?.unread.length) site.notes.push(`The variables in ${listed(variables.unread)} were not read.`);
+  if (variables?.unread.length) installation.notes.push(`The variables in ${listed(variables.unread)} were not read.`);
   if (variables && open.size > 0)
-    site.gaps.push(
-      `It was rendered without knowing ${listed([...open].sort())}, which ${listed(variables.unread, 'or')} may set. ` +
+    installation.unseen.push({
+      cause: 'in-secret',
+      reason:
+        `It was rendered without knowing ${listed([...open].sort())}, which ${listed(variables.unread, 'or')} may set. ` +
         'Add a missing ConfigMap to the input. Secrets are never read: if their values change no pod, say so in acceptUnseen.',
-    );
+    });
   return { manifests, uses };
 }

@@ -6,10 +6,10 @@ import { causeOf } from '../../../support/errors.ts';
 import { isBelow, isFolder, realPath, reportedPath } from '../paths.ts';
 import { RenderFailure } from '../render.ts';
 import { FOREIGN_FOLDERS } from '../walk.ts';
-import type { Site } from './site.ts';
+import type { Installation } from './installation.ts';
 
 /** Every file below a folder, and the folders that `enters` refuses. Links to folders are not followed. */
-export function pathsBelow(folder: string, site: Site, enters: (folder: string) => boolean): string[] {
+export function pathsBelow(folder: string, installation: Installation, enters: (folder: string) => boolean): string[] {
   let children;
   try {
     children = readdirSync(folder, { withFileTypes: true }).sort((a, b) => compareText(a.name, b.name));
@@ -18,9 +18,9 @@ export function pathsBelow(folder: string, site: Site, enters: (folder: string) 
   }
   return children.flatMap((child) => {
     const path = join(folder, child.name);
-    if (FOREIGN_FOLDERS.has(child.name) || site.context.isExcluded(path)) return [];
-    if (child.isDirectory()) return enters(path) ? pathsBelow(path, site, enters) : path;
-    if (child.isSymbolicLink() && !isBelow(realPath(path), site.root))
+    if (FOREIGN_FOLDERS.has(child.name) || installation.context.isExcluded(path)) return [];
+    if (child.isDirectory()) return enters(path) ? pathsBelow(path, installation, enters) : path;
+    if (child.isSymbolicLink() && !isBelow(realPath(path), installation.root))
       throw new RenderFailure(`the link ${reportedPath(path)} leads out of the repository. Remove it`);
     return isFolder(path) ? [] : path;
   });

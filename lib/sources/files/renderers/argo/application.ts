@@ -9,19 +9,10 @@ import type { Setting } from '../helm/chart.ts';
 import type { RemoteChart } from '../helm/fetch.ts';
 import { isFolder, reportedPath } from '../../paths.ts';
 import { asRenderFailure, RenderFailure } from '../../render.ts';
-import {
-  type Application,
-  flag,
-  list,
-  map,
-  optional,
-  parseSpec,
-  type Part,
-  scalar,
-  text,
-} from '../../gitops/application.ts';
+import type { Application, Planner, ApplicationPart } from '../../gitops/application.ts';
+import { flag, list, map, optional, parseSpec, scalar, text } from '../../gitops/fields.ts';
 import { pathsBelow } from '../../gitops/folder-files.ts';
-import type { Site } from '../../gitops/site.ts';
+import type { Installation } from '../../gitops/installation.ts';
 import { mergeValues } from '../helm/values.ts';
 
 const helmSchema = z.object({
@@ -72,10 +63,10 @@ const specSchema = z.object({
   sourceHydrator: optional(z.object({ drySource: sourceSchema })),
 });
 
-type Source = z.output<typeof sourceSchema>;
+type ApplicationSource = z.output<typeof sourceSchema>;
 
 interface Setup {
-  site: Site;
+  installation: Installation;
   namespace: string;
   /** The names by which values files refer to other sources. */
   refs: (string | undefined)[];
@@ -86,22 +77,27 @@ interface Setup {
 const RENDERED = 'Certify the output of "argocd app manifests"';
 
 /** A relative path is one within a chart that is not in the repository. */
-function valuesPath(file: string, folder: string | undefined, { site, refs }: Setup): string {
+function valuesPath(file: string, folder: string | undefined, { installation, refs }: Setup): string {
   if (file.includes('://'))
     throw new RenderFailure('one of its values files is a URL. Put the file into the repository');
   const [, ref, rest = file] = /^\$([^/]+)(\/.*)/.exec(file) ?? [];
   if (ref && !refs.includes(ref)) throw new RenderFailure(`none of its sources has the ref ${ref}. Add one`);
-  if (rest.startsWith('/')) return site.pathOf(rest);
-  return folder ? site.pathOf(file, folder) : posix.join('.', file);
+  if (rest.startsWith('/')) return installation.pathOf(rest);
+  return folder ? installation.pathOf(file, folder) : posix.join('.', file);
 }
 
-function chartPart(chart: string | RemoteChart, folder: string | undefined, source: Source, setup: Setup): Part {
-  const { site } = setup;
+function chartPart(
+  chart: string | RemoteChart,
+  folder: string | undefined,
+  source: ApplicationSource,
+  setup: Setup,
+): ApplicationPart {
+  const { installation } = setup;
   const helm = source.helm ?? helmSchema.parse({});
   const namespace = helm.namespace ?? setup.namespace;
   const expanded = (value = ''): string =>
     value.replace(/\$\{?ARGOCD_APP_(NAMESPACE|NAME)\b\}?/g, (_, name) =>
-      name === 'NAME' ? site.name : setup.namespace,
+      name === 'NAME' ? installation.name : setup.namespace,
     );
   // Commas separate the pairs of Helm's flag, but for those of a {list}.
   const escaped = (value: string): string => (/^\{.*\}$/s.test(value) ? value : value.replace(/(?<!\\),/g, '\\,'));
@@ -110,7 +106,7 @@ function chartPart(chart: string | RemoteChart, folder: string | undefined, sour
       return { flag: forceString ? 'set-string' : 'set', pair: `${name}=${escaped(expanded(value))}` };
     }),
     ...helm.fileParameters.map(({ name, path }): Setting => {
-      const file = path.startsWith('$') ? valuesPath(path, folder, setup) : site.pathOf(path, folder);
+      const file = path.startsWith('$') ? valuesPath(path, folder, setup) : installation.pathOf(path, folder);
       return { flag: 'set-file', pair: `${name}=${escaped(reportedPath(file))}` };
     }),
   ];
@@ -122,7 +118,7 @@ function chartPart(chart: string | RemoteChart, folder: string | undefined, sour
     ...helm.apiVersions.map((api) => `--api-versions=${api}`),
   ];
   const values = helm.valuesObject ? JSON.stringify(helm.valuesObject) : helm.values;
-  const { releaseName: name = site.name, kubeVersion } = helm;
+  const { releaseName: name = installation.name, kubeVersion } = helm;
   return {
     type: 'chart',
     chart,
@@ -139,7 +135,11 @@ function imageEdit(argument: string): Record<string, unknown> {
   return Object.fromEntries(fields.filter(([, value]) => value !== '*'));
 }
 
-function kustomizationPart(folder: string, { kustomize }: Source, { site, steps }: Setup): Part {
+function kustomizationPart(
+  folder: string,
+  { kustomize }: ApplicationSource,
+  { installation, steps }: Setup,
+): ApplicationPart {
   const { images, commonLabels, labelWithoutSelector, labelIncludeTemplates, ...rest } =
     kustomize ?? kustomizeSchema.parse({});
   const labels = {
@@ -148,70 +148,77 @@ function kustomizationPart(folder: string, { kustomize }: Source, { site, steps 
     includeTemplates: labelIncludeTemplates,
   };
   const settings = { ...rest, images: images.map(imageEdit), labels: commonLabels ? [labels] : [] };
-  return { type: 'kustomization', folder, edits: { settings, at: site.at.bind(site, ...steps, 'kustomize') } };
+  return {
+    type: 'kustomization',
+    folder,
+    edits: { settings, at: installation.at.bind(installation, ...steps, 'kustomize') },
+  };
 }
 
-function filesPart(folder: string, { directory }: Source, { site }: Setup): Part {
+function filesPart(folder: string, { directory }: ApplicationSource, { installation }: Setup): ApplicationPart {
   const { recurse = false, include, exclude } = directory ?? {};
   // Here * also matches a slash.
   const matches = (path: string, glob: string): boolean =>
     picomatch.isMatch(relative(folder, path).replaceAll(sep, '/'), glob, { bash: true, dot: true });
-  const files = pathsBelow(folder, site, () => recurse).filter(
+  const files = pathsBelow(folder, installation, () => recurse).filter(
     (path) => !isFolder(path) && (!include || matches(path, include)) && !(exclude && matches(path, exclude)),
   );
   if (files.some((path) => path.endsWith('.jsonnet')))
-    site.gaps.push(`Its Jsonnet files were not rendered. ${RENDERED}.`);
+    installation.unseen.push({ cause: 'other-tool', reason: `Its Jsonnet files were not rendered. ${RENDERED}.` });
   return { type: 'files', folder, files: files.filter((path) => /\.(ya?ml|json)$/.test(path)) };
 }
 
 /** Files beside the manifests override the source's settings. Argo CD Image Updater writes them. */
-function withOverrides(source: Source, folder: string, site: Site): Source {
-  const overrides = ['.argocd-source.yaml', `.argocd-source-${site.name}.yaml`]
-    .map((name) => site.context.files.value(join(folder, name)))
+function withOverrides(source: ApplicationSource, folder: string, installation: Installation): ApplicationSource {
+  const overrides = ['.argocd-source.yaml', `.argocd-source-${installation.name}.yaml`]
+    .map((name) => installation.context.files.value(join(folder, name)))
     .filter(isRecord);
   return parseSpec(sourceSchema, overrides.reduce(mergeValues, source));
 }
 
-function partsOf(given: Source, setup: Setup): Part[] {
-  const { site } = setup;
+function partsOf(given: ApplicationSource, setup: Setup): ApplicationPart[] {
+  const { installation } = setup;
   const { repoURL: url, path, chart, targetRevision: version } = given;
   if (chart) {
     const repository = url && (url.includes('://') ? url : `oci://${url}`);
-    return [chartPart(site.chartFrom(repository, chart, version), undefined, given, setup)];
+    return [chartPart(installation.chartFrom(repository, chart, version), undefined, given, setup)];
   }
   if (url?.startsWith('oci://')) {
-    const remote = site.chartFrom(posix.dirname(url), posix.basename(url), version);
+    const remote = installation.chartFrom(posix.dirname(url), posix.basename(url), version);
     return [chartPart(remote, undefined, given, setup)];
   }
   if (path === undefined && given.ref) {
-    site.notes.push(`The files of $${given.ref} are taken from this checkout.`);
+    installation.notes.push(`The files of $${given.ref} are taken from this checkout.`);
     return [];
   }
-  const folder = site.folderAt({ path: path ?? '.', source: 'its source', url });
-  const source = withOverrides(given, folder, site);
+  const folder = installation.folderAt({ path: path ?? '.', source: 'its source', url });
+  const source = withOverrides(given, folder, installation);
   if (source.plugin) throw new RenderFailure(`a plugin of Argo CD renders it. ${RENDERED}`);
   const isChart = existsSync(join(folder, 'Chart.yaml'));
   if (source.helm || (isChart && !source.kustomize && !source.directory))
     return [chartPart(folder, folder, source, setup)];
-  if (source.kustomize || (site.context.layers.at(folder) && !source.directory))
+  if (source.kustomize || (installation.context.layers.at(folder) && !source.directory))
     return [kustomizationPart(folder, source, setup)];
   return [filesPart(folder, source, setup)];
 }
 
-export function planApplication(given: unknown, site: Site): Application {
+function planApplication(given: unknown, installation: Installation): Application {
   const { destination, source, sources, sourceHydrator } = parseSpec(specSchema, given);
   const single = source ?? sourceHydrator?.drySource;
   const all = sources.length > 0 ? sources : single ? [single] : [];
   if (all.length === 0) throw new RenderFailure('it has neither spec.source nor spec.sources. Add one');
-  const setup = { site, namespace: destination?.namespace ?? 'default', refs: all.map(({ ref }) => ref) };
+  const setup = { installation, namespace: destination?.namespace ?? 'default', refs: all.map(({ ref }) => ref) };
   const parts = all.flatMap((each, index) => {
     if (sources.length === 0) return partsOf(each, { ...setup, steps: ['source'] });
     try {
       return partsOf(each, { ...setup, steps: ['sources', index] });
     } catch (error) {
-      site.gaps.push(`spec.sources[${index}] was not rendered: ${asRenderFailure(error).message}.`);
+      const { cause, message } = asRenderFailure(error);
+      installation.unseen.push({ cause, reason: `spec.sources[${index}] was not rendered: ${message}.` });
       return [];
     }
   });
   return { namespace: destination?.namespace, parts };
 }
+
+export const plan: Planner = (spec, installation) => Promise.resolve(planApplication(spec, installation));

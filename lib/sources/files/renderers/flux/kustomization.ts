@@ -6,20 +6,11 @@ import { isRecord } from '../../../../support/collections.ts';
 import { valueAt } from '../../../../support/field-path.ts';
 import { isFolder } from '../../paths.ts';
 import { looksLikeKubernetes } from '../../recognize.ts';
-import {
-  type Application,
-  flag,
-  list,
-  map,
-  optional,
-  parseSpec,
-  scalar,
-  text,
-  type Variables,
-} from '../../gitops/application.ts';
+import type { Application, Planner, Variables } from '../../gitops/application.ts';
+import { flag, list, map, optional, parseSpec, scalar, text } from '../../gitops/fields.ts';
 import { dataReference, inRepository, sourceReference } from './source.ts';
 import { pathsBelow } from '../../gitops/folder-files.ts';
-import type { Site } from '../../gitops/site.ts';
+import type { Installation } from '../../gitops/installation.ts';
 
 const postBuildSchema = z.object({
   substitute: optional(z.record(z.string(), scalar)),
@@ -44,24 +35,27 @@ const specSchema = z.object({
 const IGNORED = /[\\/](\.github|\.circleci|\.(sops|flux)\.yaml|\.(travis|gitlab-ci|drone|goreleaser)\.yml)([\\/]|$)/;
 
 /** Without a kustomization, Flux makes one of every manifest and kustomization below the folder. */
-function resourcesBelow(folder: string, site: Site): string[] {
-  const { layers, files } = site.context;
-  return pathsBelow(folder, site, (path) => !layers.at(path))
+function resourcesBelow(folder: string, installation: Installation): string[] {
+  const { layers, files } = installation.context;
+  return pathsBelow(folder, installation, (path) => !layers.at(path))
     .filter((path) => !IGNORED.test(path.slice(folder.length)))
     .filter((path) => isFolder(path) || (/\.ya?ml$/.test(path) && looksLikeKubernetes(files.text(path))));
 }
 
-function variablesOf({ substitute = {}, substituteFrom }: z.output<typeof postBuildSchema>, site: Site): Variables {
+function variablesOf(
+  { substitute = {}, substituteFrom }: z.output<typeof postBuildSchema>,
+  installation: Installation,
+): Variables {
   const values: Record<string, string> = {};
   const unread: string[] = [];
   let fixed: string[] = [];
   for (const reference of substituteFrom) {
-    const data = valueAt(site.configMap(reference), 'data');
+    const data = valueAt(installation.configMap(reference), 'data');
     if (isRecord(data)) {
       for (const [name, value] of Object.entries(data)) values[name] = String(value ?? '');
       fixed.push(...Object.keys(data));
     } else if (reference.optional) {
-      site.notes.push(`The optional ${reference.kind} ${reference.name} is taken to be absent.`);
+      installation.notes.push(`The optional ${reference.kind} ${reference.name} is taken to be absent.`);
     } else {
       unread.push(`the ${reference.kind} ${reference.name}`);
       fixed = [];
@@ -85,10 +79,10 @@ export const metadataPatches = (metadata: Record<string, unknown> | undefined): 
 export const imageEdits = (images: Record<string, unknown>[]): Record<string, unknown>[] =>
   images.map((image) => (image.newTag || image.digest ? { newTag: undefined, digest: undefined, ...image } : image));
 
-export function planKustomization(given: unknown, site: Site): Application {
+function planKustomization(given: unknown, installation: Installation): Application {
   const spec = parseSpec(specSchema, given);
   const { targetNamespace: namespace, namePrefix, nameSuffix, postBuild } = spec;
-  const folder = site.folderAt(inRepository(spec.path ?? './', spec.sourceRef, site));
+  const folder = installation.folderAt(inRepository(spec.path ?? './', spec.sourceRef, installation));
   const settings = {
     namespace,
     namePrefix,
@@ -103,14 +97,16 @@ export function planKustomization(given: unknown, site: Site): Application {
       {
         type: 'kustomization',
         folder,
-        resources: site.context.layers.at(folder) ? undefined : resourcesBelow(folder, site),
+        resources: installation.context.layers.at(folder) ? undefined : resourcesBelow(folder, installation),
         edits: {
           settings,
-          at: (first = 'path', ...rest) => site.at(first === 'namespace' ? 'targetNamespace' : first, ...rest),
+          at: (first = 'path', ...rest) => installation.at(first === 'namespace' ? 'targetNamespace' : first, ...rest),
         },
         flags: ['--load-restrictor=LoadRestrictionsNone'],
-        variables: postBuild && variablesOf(postBuild, site),
+        variables: postBuild && variablesOf(postBuild, installation),
       },
     ],
   };
 }
+
+export const plan: Planner = (spec, installation) => Promise.resolve(planKustomization(spec, installation));

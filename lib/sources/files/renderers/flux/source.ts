@@ -3,8 +3,8 @@ import { posix } from 'node:path';
 import * as z from 'zod';
 import { RenderFailure } from '../../render.ts';
 import { listAt, textAt } from '../../source-files.ts';
-import { optional, text } from '../../gitops/application.ts';
-import type { Site, SourcePath } from '../../gitops/site.ts';
+import { optional, text } from '../../gitops/fields.ts';
+import type { Installation, SourcePath } from '../../gitops/installation.ts';
 
 export const sourceReference = z.object({ kind: z.string(), name: z.string(), namespace: text });
 export const dataReference = z.object({ kind: z.string(), name: z.string(), optional: optional(z.boolean()) });
@@ -14,10 +14,14 @@ export type SourceReference = z.output<typeof sourceReference>;
 const tidy = (path: string): string => posix.join('/', path, '/');
 
 /** An ArtifactGenerator makes an ExternalArtifact by copying folders of other sources. */
-function throughArtifact(path: string, { name, namespace }: SourceReference, site: Site): [string, SourceReference] {
+function throughArtifact(
+  path: string,
+  { name, namespace }: SourceReference,
+  installation: Installation,
+): [string, SourceReference] {
   const artifactIn = (object: unknown): unknown =>
     listAt(object, 'spec', 'artifacts').find((artifact) => textAt(artifact, 'name') === name);
-  const generator = site.find('ArtifactGenerator', namespace ?? site.namespace, (object) =>
+  const generator = installation.find('ArtifactGenerator', namespace ?? installation.namespace, (object) =>
     Boolean(artifactIn(object)),
   );
   if (!generator)
@@ -38,8 +42,9 @@ function throughArtifact(path: string, { name, namespace }: SourceReference, sit
   return [posix.join('.', folder, tidy(path).slice(copy.to.length)), reference];
 }
 
-export function inRepository(given: string, named: SourceReference, site: Site): SourcePath {
-  const [path, reference] = named.kind === 'ExternalArtifact' ? throughArtifact(given, named, site) : [given, named];
+export function inRepository(given: string, named: SourceReference, installation: Installation): SourcePath {
+  const [path, reference] =
+    named.kind === 'ExternalArtifact' ? throughArtifact(given, named, installation) : [given, named];
   // Most artifacts and buckets hold the manifests at their root, which says nothing about where they came from.
   if (reference.kind !== 'GitRepository' && tidy(path) === '/')
     throw new RenderFailure(
@@ -48,6 +53,6 @@ export function inRepository(given: string, named: SourceReference, site: Site):
   return {
     path,
     source: `the ${reference.kind} ${reference.name}`,
-    url: textAt(site.findNamed(reference), 'spec', 'url'),
+    url: textAt(installation.findNamed(reference), 'spec', 'url'),
   };
 }

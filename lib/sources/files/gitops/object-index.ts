@@ -3,7 +3,7 @@ import { dirname } from 'node:path/posix';
 import { isDeepStrictEqual } from 'node:util';
 import type { Config } from '../../../config/config.ts';
 import { type KubeObject, typeKeyOf } from '../../../kubernetes/api/objects.ts';
-import { getOrCreate } from '../../../support/collections.ts';
+import { getOrCreate, unique } from '../../../support/collections.ts';
 import { valueAt } from '../../../support/field-path.ts';
 import { defaultNamespace } from '../assemble.ts';
 import type { Group } from '../group.ts';
@@ -14,7 +14,7 @@ interface Placed {
   group: Group;
 }
 
-export interface Found extends Placed {
+export interface Indexed extends Placed {
   file: string;
   /** It stands with the application, or with one that deploys it. */
   isAbove: boolean;
@@ -37,8 +37,8 @@ function sharedSteps(a: string, b: string): number {
 
 const contentOf = ({ object }: Placed): unknown[] => [valueAt(object, 'data'), valueAt(object, 'spec')];
 
-export class Surroundings {
-  private readonly byKind = new Map<string, Omit<Found, 'isAbove'>[]>();
+export class ObjectIndex {
+  private readonly byKind = new Map<string, Omit<Indexed, 'isAbove'>[]>();
   /** By object, the places at the top that declare one like it. */
   private readonly declarers = new Map<string, Set<string>>();
 
@@ -52,8 +52,8 @@ export class Surroundings {
     return `${typeKeyOf(object)}/${namespaceIn(object, group, this.config)}/${object.metadata.name}`;
   }
 
-  add(group: Group): void {
-    for (const { file, originals = [] } of group.manifests)
+  add(group: Group, manifests = group.manifests): void {
+    for (const { file, originals = [] } of manifests)
       for (const { object } of originals) {
         const key = `${object.kind}/${namespaceIn(object, group, this.config)}`;
         getOrCreate(this.byKind, key, () => []).push({ object, group, file });
@@ -61,8 +61,17 @@ export class Surroundings {
       }
   }
 
+  namesOf(kind: string, namespace: string): string[] {
+    return unique((this.byKind.get(`${kind}/${namespace}`) ?? []).map(({ object }) => object.metadata.name));
+  }
+
   /** Nothing if several are equally near and differ. */
-  nearest(from: Placed, kind: string, namespace: string, isWanted: (object: KubeObject) => boolean): Found | undefined {
+  nearest(
+    from: Placed,
+    kind: string,
+    namespace: string,
+    isWanted: (object: KubeObject) => boolean,
+  ): Indexed | undefined {
     const lineage = lineageOf(from.group);
     const all = (this.byKind.get(`${kind}/${namespace}`) ?? []).filter(({ object }) => isWanted(object));
     for (const ancestor of lineage) {

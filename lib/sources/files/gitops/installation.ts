@@ -5,6 +5,7 @@ import type { KubeObject } from '../../../kubernetes/api/objects.ts';
 import { redactText } from '../../../snapshot/credentials.ts';
 import { locate } from '../../../snapshot/lines.ts';
 import type { Location } from '../../../snapshot/origin.ts';
+import type { Unseen } from '../../../snapshot/unseen.ts';
 import { fieldPath, type PathStep } from '../../../support/field-path.ts';
 import type { Context } from '../context.ts';
 import type { Group } from '../group.ts';
@@ -13,9 +14,9 @@ import { isFetchable, type RemoteChart } from '../renderers/helm/fetch.ts';
 import type { Original } from '../originals.ts';
 import { isBelow, isFolder, realPath, reportedPath, repositoryRoot } from '../paths.ts';
 import { RenderFailure } from '../render.ts';
-import { type Found, namespaceIn, type Surroundings } from './surroundings.ts';
+import { type Indexed, namespaceIn, type ObjectIndex } from './object-index.ts';
 
-export interface Installer extends Original {
+export interface Declaration extends Original {
   group: Group;
 }
 
@@ -33,24 +34,26 @@ const CHECKOUT = 'Give --from the root of a checkout that holds it';
 
 const repositoryName = (url: string): string => /([^/:]+?)(\.git)?\/*$/.exec(url.trim())?.[1]?.toLowerCase() ?? '';
 
-export class Site {
+export class Installation {
   readonly name: string;
   readonly namespace: string;
   /** The folder that its paths start from. */
   readonly root: string;
   /** Sentences on what was assumed. */
   readonly notes: string[] = [];
-  /** Sentences on what could not be rendered, and how to supply it. */
-  readonly gaps: string[] = [];
+  /** What could not be rendered, and how to supply it. */
+  readonly unseen: Unseen[] = [];
+  /** The real paths of the files and folders that it read and does not deploy. */
+  readonly inputs = new Set<string>();
   /** What it got for each ConfigMap that it asked for. An application that is not rendered yet may bring a nearer one. */
-  readonly lookups: (Found | undefined)[] = [];
+  readonly lookups: (Indexed | undefined)[] = [];
 
   constructor(
-    readonly installer: Installer,
+    readonly declaration: Declaration,
     readonly context: Context,
-    private readonly surroundings: Surroundings,
+    private readonly index: ObjectIndex,
   ) {
-    const { object, group } = installer;
+    const { object, group } = declaration;
     this.name = object.metadata.name;
     this.namespace = namespaceIn(object, group, context.config);
     let top = group;
@@ -61,13 +64,18 @@ export class Site {
 
   /** Where a field of its spec stands. */
   at(...steps: PathStep[]): Location {
-    const { entry, group } = this.installer;
+    const { entry, group } = this.declaration;
     return locate(entry, fieldPath('spec', ...steps)) ?? { file: reportedPath(group.path), line: 1 };
   }
 
   /** An object of this kind that is near it in the input. */
   find(kind: string, namespace: string, isWanted: (object: KubeObject) => boolean): KubeObject | undefined {
-    return this.surroundings.nearest(this.installer, kind, namespace, isWanted)?.object;
+    return this.index.nearest(this.declaration, kind, namespace, isWanted)?.object;
+  }
+
+  /** All objects of this kind that are near it, one for each name. */
+  findAll(kind: string, namespace = this.namespace): KubeObject[] {
+    return this.index.namesOf(kind, namespace).flatMap((name) => this.findNamed({ kind, name, namespace }) ?? []);
   }
 
   findNamed({ kind, name, namespace }: { kind: string; name: string; namespace?: string }): KubeObject | undefined {
@@ -77,12 +85,7 @@ export class Site {
   /** Secrets are never read, since their values would end up in the rendered objects. */
   configMap({ kind, name }: { kind: string; name: string }): KubeObject | undefined {
     if (kind !== 'ConfigMap') return undefined;
-    const found = this.surroundings.nearest(
-      this.installer,
-      kind,
-      this.namespace,
-      ({ metadata }) => metadata.name === name,
-    );
+    const found = this.index.nearest(this.declaration, kind, this.namespace, ({ metadata }) => metadata.name === name);
     this.lookups.push(found);
     if (found) this.notes.push(`The ConfigMap ${name} is taken to be the one in ${found.file}.`);
     return found?.object;
@@ -92,7 +95,9 @@ export class Site {
   pathOf(path: string, from = this.root): string {
     const real = realPath(join(from, path));
     if (this.context.folders.some((folder) => isBelow(real, folder)) && isBelow(real, this.root)) return real;
-    throw new RenderFailure(`the path ${path}, taken from ${folderName(from)}, leads out of the input. ${CHECKOUT}`);
+    throw new RenderFailure(`the path ${path}, taken from ${folderName(from)}, leads out of the input. ${CHECKOUT}`, {
+      cause: 'outside-input',
+    });
   }
 
   /** The same, for the path that it deploys. */
@@ -112,6 +117,11 @@ export class Site {
     const folder = this.sourceAt(source);
     if (!isFolder(folder)) throw new RenderFailure(`its path ${source.path} is no folder. Correct it`);
     return folder;
+  }
+
+  /** The files of a Git repository at a revision. */
+  repository({ url }: { url?: string; revision?: string }): Promise<{ root: string }> {
+    return Promise.resolve({ root: this.folderAt({ path: '.', source: 'its source', url }) });
   }
 
   private isOtherRepository(url: string): boolean {
@@ -140,6 +150,7 @@ export class Site {
       canFetch
         ? `${chart} is not in the input. Pass --fetch-charts, or ${remedy}`
         : `neither ${chart} nor a repository to fetch it from is in the input. Add its source, or ${remedy}`,
+      { cause: canFetch ? 'not-fetched' : 'no-source' },
     );
   }
 }

@@ -1,0 +1,48 @@
+// The tools that render. Each is loaded when it is needed, so a run on plain files loads none.
+import { groupOf, type KubeObject, typeKey, typeKeyOf } from '../../../kubernetes/api/objects.ts';
+import {
+  ARGO_APPLICATION,
+  FLUX_HELM_RELEASE,
+  FLUX_KUSTOMIZATION,
+  type Installer,
+} from '../../../kubernetes/pods/installers.ts';
+import type { Planner } from '../gitops/application.ts';
+
+interface Tool {
+  /** What makes units of the folders that the walk found. */
+  load?: () => Promise<unknown>;
+  /** The kinds that it follows. */
+  installers?: { type: Installer; load: () => Promise<{ plan: Planner }> }[];
+  /** The other objects that those read. */
+  reads?: (object: KubeObject) => boolean;
+}
+
+export const RENDERERS = {
+  helm: { load: () => import('./helm/releases.ts') },
+  kustomize: { load: () => import('./kustomize/overlays.ts') },
+  flux: {
+    installers: [
+      { type: FLUX_KUSTOMIZATION, load: () => import('./flux/kustomization.ts') },
+      { type: FLUX_HELM_RELEASE, load: () => import('./flux/release.ts') },
+    ],
+    reads: ({ kind, apiVersion }) =>
+      kind === 'ConfigMap' || /\.fluxcd\.io$|^fluxcd\.controlplane\.io$/.test(groupOf(apiVersion)),
+  },
+  argo: {
+    installers: [{ type: ARGO_APPLICATION, load: () => import('./argo/application.ts') }],
+    reads: ({ metadata }) => metadata.name === 'argocd-cm',
+  },
+  olm: { load: () => import('./olm/bundles.ts') },
+} satisfies Record<string, Tool>;
+
+const tools: Tool[] = Object.values(RENDERERS);
+const planners = new Map(
+  tools.flatMap(({ installers = [] }) => installers.map(({ type, load }) => [typeKey(type), load])),
+);
+
+/** Nothing for an object that is no installer, or one that no renderer follows. */
+export const plannerOf = (object: KubeObject): (() => Promise<{ plan: Planner }>) | undefined =>
+  planners.get(typeKeyOf(object));
+
+export const isReadByRenderer = (object: KubeObject): boolean =>
+  plannerOf(object) !== undefined || tools.some(({ reads }) => reads?.(object));
