@@ -1,6 +1,6 @@
 // The check API: all that a check needs besides its views.
 import type { Config } from '../config/config.ts';
-import type { KubeObject } from '../kubernetes/api/objects.ts';
+import type { GroupKind, KubeObject } from '../kubernetes/api/objects.ts';
 import type { Fields, Place } from '../views/place.ts';
 import type { ValuesOf, Views } from '../views/view.ts';
 import type { Fix } from './fix.ts';
@@ -15,8 +15,8 @@ export interface Result {
   fields?: Fields;
   /** The edit that repairs a non-compliant result. */
   fix?: Fix;
-  /** Where an earlier release reported this finding. It keeps that fingerprint, and that check's waivers cover it. */
-  formerly?: { check: string; place: Place };
+  /** Every field at fault, where one finding stands for several. A baseline knows only their values. */
+  paths?: string[];
 }
 
 type Judge = (about: Place | KubeObject, reason: string, fields?: Fields) => Result;
@@ -90,6 +90,10 @@ export interface Check<Inputs extends Views = Views> {
   inputs: Inputs;
   /** Views whose subjects it judges through other inputs. They count for coverage, and nothing is read for them. */
   alsoJudges?: Views[string][];
+  /** Any object passes it, so a pass does not show that there was something to certify. */
+  passesAnything?: boolean;
+  /** An object that it judges and that every namespace has. Its controls are not assessed on manifests that lack one. */
+  presumes?: { type: GroupKind; name: string };
   /** The reason shown when it examined nothing. */
   skipReason: string;
   /** A pure function. It yields a result for everything that it examined. */

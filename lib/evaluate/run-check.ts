@@ -73,16 +73,13 @@ function evaluate({ check }: PlannedCheck, { passes, waivers, allObjects }: RunS
   const { counts, objects } = emptyOutcome('skipped');
 
   for (const [given, { store, unit }] of resultsOf(check, passes)) {
-    const { status: judged, place, reason, fields, fix, formerly } = withdrawnIfUnseen(given, contextGaps, store);
+    const { status: judged, place, reason, fields, fix } = withdrawnIfUnseen(given, contextGaps, store);
     const isFinding = judged === 'non-compliant';
-    const waiver = isFinding
-      ? (waiversOf(check.id)(place, unit?.name) ?? (formerly && waiversOf(formerly.check)(formerly.place, unit?.name)))
-      : undefined;
+    const waiver = isFinding ? waiversOf(check.id)(place, unit?.name) : undefined;
     const status = waiver ? 'waived' : judged;
     counts[COUNTER[status]] += 1;
     if (status === 'compliant' && counts.compliant > LISTED_COMPLIANT && !allObjects) continue;
     const { subject, container, path } = place;
-    const known = formerly ?? { check: check.id, place };
     const entry = store.entryOf(place.writtenIn ?? subject);
     objects.push({
       status,
@@ -98,7 +95,7 @@ function evaluate({ check }: PlannedCheck, { passes, waivers, allObjects }: RunS
       fields: extended(fields, place.fields ?? {}),
       waiver: waiver && { reason: waiver.reason, expires: waiver.expires },
       fix: status === 'non-compliant' && isEditable(entry, path) ? fix : undefined,
-      fingerprint: fingerprinterOf(known.check)(known.place, isFinding, hasSeveralUnits ? unit?.name : undefined),
+      fingerprint: fingerprinterOf(check.id)(place, isFinding, hasSeveralUnits ? unit?.name : undefined),
     });
   }
   objects.sort(byPlace);

@@ -32,6 +32,8 @@ export interface Entry {
   faults?: TypeFault[];
   /** For a ConfigMap: the paths at which the redactor found a credential. Snapshots of format 1 lack it. */
   credentials?: string[];
+  /** For a ConfigMap: the label keys that each entry of its data names. Absent if the snapshot did not record them. */
+  labelKeys?: Record<string, string[]>;
   /** In a declared object, the paths of required fields that it lacked and that got their zero value. */
   filled?: string[];
   /** The name of its unit. Absent for a loose object, and for one from a cluster. */

@@ -6,7 +6,6 @@ export const REMEDIES = {
   'not-listed': 'grant the rights that "kube-certify rbac" prints',
   'bad-input': 'correct the input, or leave it out with --exclude',
   'nothing-in-scope': 'correct the namespace or the selector',
-  'needs-registries': 'pass --registries',
   'not-fetched': 'pass --fetch',
   'fetch-failed': 'correct the address or the login, or name a mirror under sources in the config',
   'no-source': 'add the source to the input, or name a local copy under sources or charts in the config',
@@ -32,4 +31,6 @@ export interface Unseen {
   name?: string;
   unit?: string;
   location?: Location;
+  /** Of all that declares it. A baseline knows it only while this stays the same. */
+  digest?: string;
 }
