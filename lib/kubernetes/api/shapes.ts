@@ -18,6 +18,7 @@ const deploymentConfig: Shape = {
   nodeSelector: labels,
   affinity: 'core.Affinity',
   env: ['core.EnvVar'],
+  envFrom: ['core.EnvFromSource'],
 };
 const requestLog: Shape = { byNode: [{ byUser: [{ 'username!': 'string' }] }] };
 
@@ -52,7 +53,13 @@ const CUSTOM_KINDS: Record<string, Record<string, Shape>> = {
       installPlanApproval: 'string',
       config: deploymentConfig,
     },
-    status: { installedCSV: 'string', currentCSV: 'string' },
+    status: {
+      installedCSV: 'string',
+      currentCSV: 'string',
+      state: 'string',
+      conditions,
+      catalogHealth: [{ catalogSourceRef: { name: 'string', namespace: 'string' }, healthy: 'boolean' }],
+    },
   },
   'CatalogSource.operators.coreos.com': { spec: { image: 'string' } },
   'PackageManifest.packages.operators.coreos.com': {

@@ -1,6 +1,7 @@
 // Finds the label, annotation, finalizer and taint keys in an object of any kind, by the names of the fields that hold them.
 import { hasFields, isRecord, remembered } from '../../support/collections.ts';
 import { fieldPath, type PathStep } from '../../support/field-path.ts';
+import { keysInText, promisesKeys } from './keys-in-text.ts';
 
 export type KeyRole =
   | 'label'
@@ -11,7 +12,11 @@ export type KeyRole =
   | 'topology'
   | 'toleration'
   | 'taint'
-  | 'downward-API';
+  | 'downward-API'
+  | 'flag'
+  | 'variable'
+  | 'annotation value'
+  | 'ConfigMap entry';
 
 export interface Key {
   key: string;
@@ -97,13 +102,57 @@ const READERS: [RegExp, Reader][] = [
   [/^fieldPath$/, downwardApi],
 ];
 
-const readerOf = remembered((name): Reader | undefined => READERS.find(([pattern]) => pattern.test(name))?.[1]);
+function offerText(name: unknown, text: unknown, role: KeyRole, offer: Offer, ...below: PathStep[]): void {
+  if (typeof text !== 'string') return;
+  for (const key of keysInText(String(name), text)) offer({ key, role, isStandard: false }, ...below);
+}
+
+/** The words of a command, a list of names with values, or a map. */
+const settings =
+  (role: KeyRole): Reader =>
+  (value, _, offer) => {
+    if (isRecord(value)) {
+      for (const name in value) offerText(name, value[name], role, offer, name);
+      return;
+    }
+    let flag = '';
+    for (const [item, ...index] of itemsOf(value)) {
+      if (isRecord(item)) offerText(item.name, item.value, role, offer, ...index, 'value');
+      else offerText(flag, item, role, offer, ...index);
+      flag = typeof item === 'string' && /^-[\w.-]+$/.test(item) ? item : '';
+    }
+  };
+
+/** Most annotations are prose or records, so only one that is named or written like a selector is searched. */
+const annotationsWithValues: Reader = (map, steps, offer) => {
+  metadataMap('annotation')(map, steps, offer);
+  for (const [key, value] of Object.entries(isRecord(map) ? map : {})) {
+    const name = key.slice(key.indexOf('/') + 1);
+    if (promisesKeys(name) || /^[\w./!-]+=(?:[\w./!=:-]|, ?)*$/.test(String(value)))
+      offerText(name, value, 'annotation value', offer, key);
+  }
+};
+
+const TEXT_READERS: [RegExp, Reader][] = [
+  [/annotations$/i, annotationsWithValues],
+  [/(args|arguments|flags|command)$/i, settings('flag')],
+  [/env(ironment|s|Vars?|Variables)?$/i, settings('variable')],
+];
+
+const readerAmong = (readers: [RegExp, Reader][]): ((name: string) => Reader | undefined) =>
+  remembered((name) => readers.find(([pattern]) => pattern.test(name))?.[1]);
+
+const READER_OF = { fields: readerAmong(READERS), 'fields and text': readerAmong([...TEXT_READERS, ...READERS]) };
+
+/** Text is the value of a flag, a variable or an annotation. */
+export type KeyPlaces = keyof typeof READER_OF;
 
 /**
  * The keys that pass the test, outside the status, which nobody edits.
  * `clean` is an object in which none passed: the parts that it shares with this one are not walked again.
  */
-export function findKeys(root: object, isWanted: KeyTest, clean?: object): KeyUse[] {
+export function findKeys(root: object, isWanted: KeyTest, clean?: object, places: KeyPlaces = 'fields'): KeyUse[] {
+  const readerOf = READER_OF[places];
   const found: KeyUse[] = [];
   const steps: PathStep[] = [];
   const offer: Offer = (key, ...below) => {

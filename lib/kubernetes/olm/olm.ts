@@ -2,6 +2,7 @@
 import type {
   V1Affinity,
   V1DeploymentSpec,
+  V1EnvFromSource,
   V1EnvVar,
   V1LabelSelector,
   V1PolicyRule,
@@ -56,6 +57,7 @@ export interface DeploymentConfig {
   nodeSelector?: Labels;
   affinity?: V1Affinity;
   env?: V1EnvVar[];
+  envFrom?: V1EnvFromSource[];
 }
 
 export interface Subscription extends KubeObject {
@@ -67,7 +69,13 @@ export interface Subscription extends KubeObject {
     installPlanApproval?: string;
     config?: DeploymentConfig;
   };
-  status?: { installedCSV?: string; currentCSV?: string };
+  status?: {
+    installedCSV?: string;
+    currentCSV?: string;
+    state?: string;
+    conditions?: Condition[];
+    catalogHealth?: { catalogSourceRef?: { name?: string; namespace?: string }; healthy?: boolean }[];
+  };
 }
 
 export interface CatalogSource extends KubeObject {
@@ -145,8 +153,10 @@ export const csvRules = (
     rules.map((rule, index) => ({ rule, path: `spec.install.spec.${scope}[${account}].rules[${index}]` })),
   );
 
-export const conditionOf = ({ status }: ClusterExtension | EarlyOperator, type: string): Condition | undefined =>
-  status?.conditions?.find((condition) => condition.type === type);
+export const conditionOf = (
+  { status }: Subscription | ClusterExtension | EarlyOperator,
+  type: string,
+): Condition | undefined => status?.conditions?.find((condition) => condition.type === type);
 
 export const supportedModes = (csv: Csv): InstallMode[] =>
   INSTALL_MODES.filter((mode) => csv.spec.installModes.some(({ type, supported }) => supported && type === mode));
