@@ -4,6 +4,8 @@ import { parseConfig } from '../../lib/config/load.ts';
 import { certifySnapshot } from '../../lib/evaluate/certify.ts';
 import { planChecks } from '../../lib/evaluate/plan.ts';
 import { parseYaml } from '../../lib/parse/yaml.ts';
+import { withEarlier } from '../../lib/snapshot/earlier.ts';
+import { watchingHiddenValues } from '../../lib/snapshot/hidden-values.ts';
 import { packageFile } from '../../lib/support/package-files.ts';
 import { dedent } from '../../lib/support/text.ts';
 import { checks as builtInChecks } from '../../suites/index.ts';
@@ -49,7 +51,10 @@ export const certifyText = (checks, text, config = {}) => certifyFrozen(checks, 
 /** The snapshot and the config of a check's "failing" or "passing" example. */
 export function exampleOf({ examples }, which) {
   const config = examples.config && parseYaml(dedent(examples.config)).documents[0].value;
-  const snapshot = snapshotOfText(dedent(examples[which]), config);
+  const read = (text) => snapshotOfText(dedent(text), config);
+  const snapshot = examples.earlier
+    ? watchingHiddenValues(() => withEarlier(read(examples[which]), read(examples.earlier), { against: 'earlier' }))
+    : read(examples[which]);
   const facts = (examples.facts ?? []).map((object) => ({ object, fact: true }));
   return { snapshot: { ...snapshot, entries: [...snapshot.entries, ...facts] }, config };
 }

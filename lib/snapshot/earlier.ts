@@ -1,0 +1,182 @@
+// The state that the input replaces. It stands in the snapshot as facts, so that a change can be replayed.
+import type { Config } from '../config/config.ts';
+import { isObserved, type KubeObject, reference } from '../kubernetes/api/objects.ts';
+import { compareHiddenValues, type HiddenValues, type WatchedEntry, withStandIns } from './hidden-values.ts';
+import { fromRoot, pairEntries } from './pairing.ts';
+import { assembleSnapshot, type Entry, hashed, type Snapshot, type SnapshotHeader } from './snapshot.ts';
+import type { Unit } from './units.ts';
+
+/** What --since found out from Git. */
+export interface Since {
+  ref: string;
+  /** The merge base. */
+  commit: string;
+  changedFiles: string[];
+  /** The units, rendered or not, of which an input is among the changed files. */
+  touchedUnits: string[];
+  /** How many units were rendered on neither side. */
+  skippedUnits: number;
+  /** The config at that commit, if it was another. */
+  config?: Config;
+}
+
+/** Where the earlier state comes from. `against` is a path, or "cluster". */
+export type Provenance = { since: Since; against?: undefined } | { against: string; since?: undefined };
+
+interface ComparedEntry extends WatchedEntry {
+  /** `index` counts among the earlier entries. */
+  replaces?: HiddenValues & { index: number };
+}
+
+type StateFact = KubeObject & { spec: Provenance & { header: SnapshotHeader } };
+type EntryFact = KubeObject & { spec: Entry };
+
+const API = 'kube-certify/v1';
+const STATE = 'EarlierState';
+const ENTRY = 'EarlierEntry';
+
+const isFactOf =
+  (...kinds: string[]) =>
+  ({ object, fact }: Entry): boolean =>
+    fact === true && object.apiVersion === API && kinds.includes(object.kind);
+
+function plain(entry: ComparedEntry): Entry {
+  const copy = { ...entry };
+  delete copy.digests;
+  delete copy.replaces;
+  return copy;
+}
+
+const withoutEarlier = (snapshot: Snapshot): Snapshot => ({
+  ...snapshot,
+  entries: snapshot.entries.filter((entry) => !isFactOf(STATE, ENTRY)(entry)),
+});
+
+/** Read both within one call of `watchingHiddenValues`. */
+export function withEarlier(input: Snapshot, replaced: Snapshot, provenance: Provenance): Snapshot {
+  const [earlier, later] = [withoutEarlier(replaced), withoutEarlier(input)];
+  const pairs = pairEntries(earlier, later);
+  const indexes = new Map(earlier.entries.map((entry, index) => [entry, index]));
+  const compared = later.entries.map((entry): ComparedEntry => {
+    const before = pairs.get(entry);
+    if (!before) return plain(entry);
+    return { ...plain(entry), replaces: { index: indexes.get(before) ?? 0, ...compareHiddenValues(before, entry) } };
+  });
+  // A fact without a unit would be copied into the store of every unit.
+  const factOf = (kind: string, spec: unknown): Entry => ({
+    object: { ...reference(API, kind, ''), spec },
+    fact: true,
+    unit: '',
+  });
+  const facts = [
+    factOf(STATE, { ...provenance, header: earlier.header }),
+    ...earlier.entries.map((entry) => factOf(ENTRY, plain(entry))),
+  ];
+  return assembleSnapshot(later.header, [...compared, ...facts].map(hashed));
+}
+
+/** One object in one of the two states. */
+export interface Version {
+  /** For comparing: where a value was redacted, it has a stand-in. */
+  object: KubeObject;
+  entry: Entry;
+  unit?: Unit;
+  /** The application that deploys its unit. */
+  installer?: KubeObject;
+}
+
+export interface Update {
+  before: Version;
+  after: Version;
+  /** The paths of redacted values that could not be compared. */
+  uncompared: string[];
+}
+
+export interface EarlierObject extends Version {
+  /** The name that its unit has now, or else had. */
+  unitName?: string;
+  isReplaced: boolean;
+  isRemoved: boolean;
+}
+
+export type Earlier = Provenance & {
+  snapshot: Snapshot;
+  objects: EarlierObject[];
+  /** By the later object. */
+  updates: Map<KubeObject, Update>;
+};
+
+function versionsIn({ header, entries }: Snapshot): (entry: Entry, object?: KubeObject) => Version {
+  const units = new Map(header.units?.map((unit) => [unit.name, unit]));
+  const installers = new Map(entries.flatMap(({ object, installs }) => installs?.units.map((u) => [u, object]) ?? []));
+  return (entry, object = entry.object) => ({
+    object,
+    entry,
+    unit: units.get(entry.unit ?? ''),
+    installer: installers.get(entry.unit ?? ''),
+  });
+}
+
+/** Whether the later state may still hold an earlier entry, in a part that could not be read or rendered. */
+function mayBeHidden(earlier: Snapshot, later: Snapshot, updates: Update[]): (entry: Entry) => boolean {
+  const { problems, unseen = [] } = later.header;
+  const faults = [...problems.filter(({ severity }) => severity === 'error'), ...unseen];
+  const placeIn = (header: SnapshotHeader, unit?: string, file = ''): string =>
+    unit === undefined ? `file ${fromRoot(header, file)}` : `unit ${fromRoot(header, unit)}`;
+  const places = new Set(faults.map(({ unit, location }) => placeIn(later.header, unit, location?.file)));
+  const units = new Set(
+    updates.flatMap(({ before, after }) => (after.entry.installs?.unseen && before.entry.installs?.units) || []),
+  );
+  const isHidden = ({ unit, origin }: Entry): boolean =>
+    units.has(unit ?? '') || places.has(placeIn(earlier.header, unit, origin?.file));
+  // So is all that a hidden application deployed.
+  const installers = earlier.entries.filter(({ installs }) => installs);
+  for (let known = -1; known < units.size;) {
+    known = units.size;
+    for (const entry of installers)
+      if (isHidden(entry)) for (const unit of entry.installs?.units ?? []) units.add(unit);
+  }
+  return isHidden;
+}
+
+function readEarlier(later: Snapshot): Earlier | undefined {
+  const state = later.entries.find(isFactOf(STATE))?.object as StateFact | undefined;
+  if (!state) return undefined;
+  const { header, ...provenance } = state.spec;
+  const entries = later.entries.filter(isFactOf(ENTRY)).map(({ object }) => (object as EntryFact).spec);
+  const snapshot: Snapshot = { header, entries, digest: later.digest };
+  const [earlierVersion, laterVersion] = [versionsIn(snapshot), versionsIn(later)];
+
+  const updates = (later.entries as ComparedEntry[]).flatMap((entry): Update | [] => {
+    const { replaces } = entry;
+    const replaced = replaces && entries[replaces.index];
+    if (!replaced) return [];
+    return {
+      before: earlierVersion(replaced, withStandIns(replaced.object, replaces.before)),
+      after: laterVersion(entry, withStandIns(entry.object, replaces.after, replaces.changed)),
+      uncompared: replaces.uncompared ?? [],
+    };
+  });
+  const replaced = new Set(updates.map(({ before }) => before.entry));
+  const renamed = new Map(updates.map(({ before, after }) => [before.entry.unit, after.entry.unit]));
+  const names = new Map(later.header.units?.map(({ name }) => [fromRoot(later.header, name), name]));
+  const isHidden = mayBeHidden(snapshot, later, updates);
+  const objects = entries
+    .filter(({ fact }) => !fact)
+    .map((entry) => ({
+      ...earlierVersion(entry),
+      unitName: entry.unit && (names.get(fromRoot(header, entry.unit)) ?? renamed.get(entry.unit) ?? entry.unit),
+      isReplaced: replaced.has(entry),
+      // A change removes only what the earlier state declared.
+      isRemoved: !replaced.has(entry) && !isObserved(entry.object) && !isHidden(entry),
+    }));
+  return { ...provenance, snapshot, objects, updates: new Map(updates.map((u) => [u.after.entry.object, u])) };
+}
+
+const ofSnapshots = new WeakMap<Entry[], Earlier | undefined>();
+
+/** Nothing without --against or --since. */
+export function earlierOf(snapshot: Snapshot): Earlier | undefined {
+  if (!ofSnapshots.has(snapshot.entries)) ofSnapshots.set(snapshot.entries, readEarlier(snapshot));
+  return ofSnapshots.get(snapshot.entries);
+}

@@ -1,0 +1,85 @@
+// The objects under test beside those that they replace, and the rest of the earlier state.
+import { describeObject } from '../../kubernetes/api/objects.ts';
+import { type Earlier, type EarlierObject, earlierOf, type Update, type Version } from '../../snapshot/earlier.ts';
+import type { Unseen } from '../../snapshot/unseen.ts';
+import { groupBy, unique } from '../../support/collections.ts';
+import { Scope } from '../scope.ts';
+import { defineView, type View } from '../view.ts';
+
+export type { EarlierObject, Update, Version };
+
+/** What of the earlier state could not be read. Under --since that counts as new, so that its repair can be merged. */
+function unseenIn({ since, snapshot, updates }: Earlier): Unseen[] {
+  if (since) return [];
+  const { problems, unseen = [] } = snapshot.header;
+  const texts = [
+    ...problems.flatMap(({ severity, message }) => (severity === 'error' ? message : [])),
+    ...unseen.map(({ reason }) => reason),
+    ...[...updates.values()].flatMap(({ before: { entry }, after }) =>
+      entry.installs?.unseen && !after.entry.installs?.unseen
+        ? `${describeObject(entry.object)}: ${entry.installs.unseen}`
+        : [],
+    ),
+  ];
+  return texts.map((text) => ({ cause: 'bad-input', reason: `in the earlier state, ${text.replace(/\.$/, '')}` }));
+}
+
+interface Indexed extends Pick<Earlier, 'updates'> {
+  unseen: Unseen[];
+  byUnit: Map<string | undefined, EarlierObject[]>;
+  removed: EarlierObject[];
+}
+
+// A repository has many units, and each would otherwise go through the whole earlier state.
+const indexes = new WeakMap<Earlier, Indexed>();
+
+const earlierState: View<Indexed | undefined> = defineView({
+  compute(_, { store, missed }) {
+    const earlier = earlierOf(store.snapshot);
+    if (!earlier) return undefined;
+    const indexed = indexes.get(earlier) ?? {
+      updates: earlier.updates,
+      unseen: unseenIn(earlier),
+      byUnit: groupBy(earlier.objects, ({ unitName }) => unitName),
+      removed: earlier.objects.filter(({ isRemoved }) => isRemoved),
+    };
+    indexes.set(earlier, indexed);
+    indexed.unseen.forEach(missed);
+    return indexed;
+  },
+});
+
+/** Each object under test that replaces an earlier one, changed or not. One with a generated name is made anew. */
+export const updates: View<Update[]> = defineView({
+  uses: { earlierState },
+  compute: ({ earlierState }, { store, scope }) =>
+    store.objects.flatMap((object) => {
+      const update = earlierState?.updates.get(object);
+      return update && scope.includes(object) && object.metadata.name !== object.metadata.generateName ? update : [];
+    }),
+});
+
+/** The loose objects of the earlier state, and those of the units that are judged together here. */
+export const earlierObjects: View<EarlierObject[]> = defineView({
+  uses: { earlierState },
+  compute: ({ earlierState }, { store }) =>
+    earlierState
+      ? unique([undefined, ...store.objects.map((object) => store.entryOf(object).unit)]).flatMap(
+          (unit) => earlierState.byUnit.get(unit) ?? [],
+        )
+      : [],
+});
+
+/** All that the change removes from the scope, in any unit, since a unit may be gone whole. */
+export const removedObjects: View<EarlierObject[]> = defineView({
+  uses: { earlierState },
+  compute({ earlierState }, { config }) {
+    const scope = new Scope(config.targets);
+    return earlierState?.removed.filter(({ entry }) => scope.includes(entry.object)) ?? [];
+  },
+});
+
+export const hasEarlierState: View<boolean> = defineView({
+  uses: { earlierState },
+  compute: ({ earlierState }) => earlierState !== undefined,
+});
