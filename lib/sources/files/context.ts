@@ -5,8 +5,11 @@ import { isA } from '../../kubernetes/api/objects.ts';
 import { DEFAULT_RELEASE, parseRelease } from '../../kubernetes/api/releases.ts';
 import { servedApis } from '../../kubernetes/api/served.ts';
 import type { Entry } from '../../snapshot/snapshot.ts';
+import type { Unit } from '../../snapshot/units.ts';
 import { lazy } from '../../support/collections.ts';
 import type { Exclusion } from './exclude.ts';
+import { Fetcher } from './fetch/fetcher.ts';
+import type { Group } from './group.ts';
 import { Layers } from './renderers/kustomize/layers.ts';
 import type { Texts } from './plain-files.ts';
 import { Runner } from './render.ts';
@@ -19,6 +22,8 @@ export interface RenderOptions {
   isExcluded: Exclusion;
   fetch?: boolean;
   texts?: Texts;
+  /** Asked before a unit is rendered from these real paths. With --since, it is true of one that need not be. */
+  skips?: (group: Group, inputs: { paths: string[]; settings?: unknown }) => boolean;
   onProgress?: (text: string) => void;
   onNotice?: (text: string) => void;
 }
@@ -46,6 +51,11 @@ export class Target {
     return [...this.ownApis(), ...this.customApis].join(',');
   }
 
+  /** The same without those of the input's CRDs and of the config, for another cluster. */
+  get builtInApis(): string {
+    return [...this.ownApis()].join(',');
+  }
+
   addCrdsAmong(entries: Entry[]): void {
     for (const { object } of entries) {
       if (!isA(object, CRD)) continue;
@@ -57,6 +67,17 @@ export class Target {
   }
 }
 
+export type Fetched = NonNullable<NonNullable<Unit['rendering']>['fetched']>[number];
+
+/** What went into one unit beside the files that it names. */
+export interface Account {
+  fetched: Fetched[];
+  /** Sentences on what was assumed. */
+  notes: string[];
+  /** The real paths that a chart's missing dependencies were taken from. */
+  uses: string[];
+}
+
 export interface Context extends RenderOptions {
   runner: Runner;
   target: Target;
@@ -64,10 +85,28 @@ export interface Context extends RenderOptions {
   layers: Layers;
   /** The folders of the charts that Helm has fetched. */
   fetched: Map<string, Promise<string>>;
+  fetcher: Fetcher;
+  account: Account;
 }
+
+const newAccount = (): Account => ({ fetched: [], notes: [], uses: [] });
+
+/** The run's context, with an account of the unit's own. */
+export const forUnit = (context: Context): Context => ({ ...context, account: newAccount() });
 
 export function createContext(options: RenderOptions): Context {
   const files = new SourceFiles();
   const target = new Target(options.config.kubernetes);
-  return { ...options, runner: new Runner(), target, files, layers: new Layers(files), fetched: new Map() };
+  const runner = new Runner();
+  const fetcher = new Fetcher(options, runner);
+  return {
+    ...options,
+    runner,
+    target,
+    files,
+    layers: new Layers(files),
+    fetched: new Map(),
+    fetcher,
+    account: newAccount(),
+  };
 }

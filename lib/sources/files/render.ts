@@ -1,21 +1,24 @@
-// Runs the user's own helm or kustomize: with no shell between, and with no cluster in sight.
+// Runs the user's own helm, kustomize or git: with no shell between, and with no cluster or network in sight.
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, mkdtempSync, rmSync } from 'node:fs';
-import { availableParallelism, devNull, tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+import { cpSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { availableParallelism, tmpdir } from 'node:os';
+import { basename, join, relative, sep } from 'node:path';
 import pLimit from 'p-limit';
+import { redactText } from '../../snapshot/credentials.ts';
 import type { Cause } from '../../snapshot/unseen.ts';
 import { collectBytes } from '../../support/byte-stream.ts';
 import { causeOf } from '../../support/errors.ts';
 import { inMebibytes, LIMITS } from '../../support/limits.ts';
 import { decodeText } from '../../support/read-text.ts';
 import { listed, shortened } from '../../support/text.ts';
-import { reportedPath } from './paths.ts';
+import { offlineEnvironment, unattendedEnvironment, wantedNetwork } from './offline.ts';
+import { isBelow, reportedPath } from './paths.ts';
 
 const DEADLINE_MINUTES = 5;
 // More would gain little, and each Helm takes memory.
 const MOST_AT_ONCE = 8;
+const HAS_PROCESS_GROUPS = process.platform !== 'win32';
 
 export type Command = [program: string, ...args: string[]];
 
@@ -48,20 +51,31 @@ export function copyTree(from: string, to: string): void {
 }
 
 interface RunOptions {
-  input?: string;
+  input?: string | Buffer;
   cwd?: string;
   /** Open files that the program gets as descriptors 3 and up. */
   descriptors?: number[];
+  /** Leaves it the network. Only the code of --fetch sets this. */
+  isOnline?: boolean;
+  /** Ends it, and the reason is thrown. */
+  signal?: AbortSignal;
+}
+
+/** Ends a program with those that it started, which would keep its output open. */
+function end({ pid = NaN }: ChildProcess): void {
+  try {
+    process.kill(HAS_PROCESS_GROUPS ? -pid : pid, 'SIGKILL');
+  } catch {
+    // It has just ended.
+  }
 }
 
 /** The programs and temporary files of one run. Call `close` when it is over. */
 export class Runner {
   private readonly limit = pLimit(Math.min(availableParallelism(), MOST_AT_ONCE));
   private readonly children = new Set<ChildProcess>();
-  private readonly environment = {
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(HELM_KUBE|KUBERNETES_)/.test(name))),
-    KUBECONFIG: devNull,
-  };
+  private readonly offline = offlineEnvironment();
+  private readonly cleanups: (() => unknown)[] = [];
   private scratch?: string;
 
   constructor() {
@@ -71,18 +85,33 @@ export class Runner {
   readonly close = (): void => {
     process.off('exit', this.close);
     this.limit.clearQueue();
-    for (const child of this.children) child.kill('SIGKILL');
+    this.children.forEach(end);
+    for (const cleanup of this.cleanups.splice(0)) cleanup();
     if (this.scratch) rmSync(this.scratch, { recursive: true, force: true, maxRetries: 3 });
   };
 
+  onClose(cleanup: () => unknown): void {
+    this.cleanups.push(cleanup);
+  }
+
   newFolder(): string {
-    this.scratch ??= mkdtempSync(join(tmpdir(), 'kube-certify-'));
+    this.scratch ??= realpathSync.native(mkdtempSync(join(tmpdir(), 'kube-certify-')));
     return mkdtempSync(join(this.scratch, 'unit-'));
   }
 
+  /** The one from `newFolder` that holds a real path. */
+  folderOf(path: string): string | undefined {
+    const { scratch } = this;
+    return scratch && isBelow(path, scratch) ? join(scratch, relative(scratch, path).split(sep)[0] ?? '') : undefined;
+  }
+
   /** The output of the first command that is installed. */
-  run(commands: Command[], options: RunOptions = {}): Promise<string> {
-    return this.limit(async () => {
+  async run(commands: Command[], options: RunOptions = {}): Promise<string> {
+    return decodeText(await this.runForBytes(commands, options));
+  }
+
+  runForBytes(commands: Command[], options: RunOptions = {}): Promise<Buffer> {
+    const work = async (): Promise<Buffer> => {
       for (const command of commands) {
         const output = await this.outputOf(command, options);
         if (output !== undefined) return output;
@@ -91,16 +120,20 @@ export class Runner {
       throw new RenderFailure(
         `it needs ${listed(programs, 'or')}, which was not found on PATH. Install it, or give --from the rendered manifests`,
       );
-    });
+    };
+    // One that waits for a server takes no processor's turn.
+    return options.isOnline ? work() : this.limit(work);
   }
 
-  private async outputOf([program, ...args]: Command, options: RunOptions): Promise<string | undefined> {
-    const { input, cwd, descriptors = [] } = options;
+  private async outputOf([program, ...args]: Command, options: RunOptions): Promise<Buffer | undefined> {
+    const { input, cwd, descriptors = [], isOnline, signal } = options;
     let child: ChildProcess;
     try {
       child = spawn(program, args, {
         cwd,
-        env: this.environment,
+        env: isOnline ? unattendedEnvironment() : this.offline,
+        // In a session of its own, it has no terminal on which to ask for a password.
+        detached: HAS_PROCESS_GROUPS,
         stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe', ...descriptors],
       });
       await once(child, 'spawn');
@@ -112,7 +145,12 @@ export class Runner {
     // A program that fails early does not take its input, and its status says so.
     child.stdin?.on('error', () => {}).end(input);
     this.children.add(child);
-    const timer = setTimeout(() => child.kill('SIGKILL'), DEADLINE_MINUTES * 60_000);
+    let isLate = false;
+    const timer = setTimeout(() => {
+      isLate = true;
+      end(child);
+    }, DEADLINE_MINUTES * 60_000);
+    signal?.addEventListener('abort', () => end(child));
     const [output, errors, [status]] = await Promise.all([
       collectBytes(child.stdout as AsyncIterable<Buffer>, LIMITS.fileBytes),
       collectBytes(child.stderr as AsyncIterable<Buffer>, LIMITS.objectBytes),
@@ -120,11 +158,14 @@ export class Runner {
     ]);
     clearTimeout(timer);
     this.children.delete(child);
+    signal?.throwIfAborted();
     if (!output) throw new RenderFailure(`${program} wrote more than the limit of ${inMebibytes(LIMITS.fileBytes)}`);
-    if (child.killed) throw new RenderFailure(`${program} did not finish within ${DEADLINE_MINUTES} minutes`);
-    if (status === 0) return decodeText(output);
+    if (isLate) throw new RenderFailure(`${program} did not finish within ${DEADLINE_MINUTES} minutes`);
+    if (status === 0) return output;
     // The copy of a kustomization has the original's path below its temporary folder.
     const message = (errors?.toString().trim() ?? '').replace(/[^\s'"]*kube-certify-\w{6}[\\/]unit-\w{6}/g, '');
-    throw new RenderFailure(`${program} failed`, { details: shortened(message, 4000) });
+    const details = shortened(redactText(message), 4000);
+    if (isOnline || !wantedNetwork(message)) throw new RenderFailure(`${program} failed`, { details });
+    throw new RenderFailure(`${program} would have to fetch something that the input names. Vendor it`, { details });
   }
 }

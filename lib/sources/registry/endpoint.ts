@@ -1,9 +1,9 @@
-// One registry's address and manners: a few requests at a time, retries, and redirects that carry no credential.
+// One server's address and manners: a few requests at a time, retries, and redirects that carry no credential.
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { isLoopback } from '../cluster/proxy.ts';
 import { RequestError } from '../cluster/request-error.ts';
-import { type Reply, type Request, type Transport, urlOfRegistry } from './transport.ts';
+import { type Reply, type Request, type Transport } from './transport.ts';
 
 const PARALLEL_REQUESTS = 6;
 const MOST_REDIRECTS = 5;
@@ -11,11 +11,14 @@ const LONGEST_WAIT = 60_000;
 // One stalled request says little about a registry. Several in a row spare the remaining images their own waits.
 const FAILURES_OF_AN_OUTAGE = 3;
 
-/** A registry may send us on to its storage or token service, but neither to plain HTTP nor into this machine. */
+/** A registry may send us on to its storage or token service, but neither down to plain HTTP nor into this machine. */
 export function onwardUrl(address: string, from: URL, registry: URL): URL {
   const url = URL.parse(address, from.href);
   const isAllowed =
-    url && (isLoopback(url) ? isLoopback(registry) && /^https?:$/.test(url.protocol) : url.protocol === 'https:');
+    url &&
+    (isLoopback(url)
+      ? isLoopback(registry) && /^https?:$/.test(url.protocol)
+      : url.protocol === 'https:' || (url.protocol === registry.protocol && !isLoopback(registry)));
   if (!isAllowed) throw new RequestError('it pointed to an address that is not a remote HTTPS server');
   return Object.assign(url, { username: '', password: '' });
 }
@@ -37,7 +40,6 @@ function passingFault(reply: Reply): RequestError | undefined {
 }
 
 export class Endpoint {
-  readonly url: URL;
   /** Requests wait here for their turn. */
   readonly inTurn = pLimit(PARALLEL_REQUESTS);
   private pausedUntil = 0;
@@ -45,11 +47,9 @@ export class Endpoint {
   private outage?: RequestError;
 
   constructor(
-    host: string,
+    readonly url: URL,
     private readonly transport: Transport,
-  ) {
-    this.url = urlOfRegistry(host === 'docker.io' ? 'registry-1.docker.io' : host);
-  }
+  ) {}
 
   /** The reply at the end of any redirects, and where it came from. Throws a RequestError once the retries run out. */
   async send(request: Request): Promise<Reply & { url: URL }> {

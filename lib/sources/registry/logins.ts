@@ -29,22 +29,36 @@ const textAt = (value: unknown, ...keys: string[]): string | undefined => {
   return typeof found === 'string' && found !== '' ? found : undefined;
 };
 
-const basicOf = (user = '', password = ''): string => Buffer.from(`${user}:${password}`).toString('base64');
+export const basicOf = (user = '', password = ''): string => Buffer.from(`${user}:${password}`).toString('base64');
 
-function authFiles(): string[] {
-  const { REGISTRY_AUTH_FILE, DOCKER_CONFIG, XDG_RUNTIME_DIR, XDG_CONFIG_HOME } = process.env;
-  return [
-    REGISTRY_AUTH_FILE,
-    join(DOCKER_CONFIG || join(homedir(), '.docker'), 'config.json'),
-    XDG_RUNTIME_DIR && join(XDG_RUNTIME_DIR, 'containers/auth.json'),
-    join(XDG_CONFIG_HOME || join(homedir(), '.config'), 'containers/auth.json'),
-  ].flatMap((file) => (file && existsSync(file) ? [file] : []));
+interface StoredLogins {
+  settings?: unknown;
+  fault?: string;
 }
 
-function readAuthFile(file: string): { settings?: unknown; fault?: string } {
+function storedLogins(firstFile?: string): StoredLogins[] {
+  const { REGISTRY_AUTH_FILE, DOCKER_AUTH_CONFIG, DOCKER_CONFIG, XDG_RUNTIME_DIR, XDG_CONFIG_HOME } = process.env;
+  const inFiles = (...files: (string | undefined)[]): StoredLogins[] =>
+    files.flatMap((file) => (file && existsSync(file) ? readAuthFile(file) : []));
+  return [
+    ...inFiles(firstFile, REGISTRY_AUTH_FILE),
+    ...(DOCKER_AUTH_CONFIG ? [parseLogins(DOCKER_AUTH_CONFIG, 'DOCKER_AUTH_CONFIG')] : []),
+    ...inFiles(
+      join(DOCKER_CONFIG || join(homedir(), '.docker'), 'config.json'),
+      XDG_RUNTIME_DIR && join(XDG_RUNTIME_DIR, 'containers/auth.json'),
+      join(XDG_CONFIG_HOME || join(homedir(), '.config'), 'containers/auth.json'),
+    ),
+  ];
+}
+
+function parseLogins(text: string, source: string): StoredLogins {
+  const settings = parseObject(text.trim() || '{}');
+  return settings ? { settings } : { fault: `${source} is not JSON` };
+}
+
+function readAuthFile(file: string): StoredLogins {
   try {
-    const settings = parseObject(readText(file, 'the logins in').trim() || '{}');
-    return settings ? { settings } : { fault: `${file} is not JSON` };
+    return parseLogins(readText(file, 'the logins in'), file);
   } catch (error) {
     if (error instanceof UsageError) return { fault: error.message.replace(/\.$/, '') };
     throw error;
@@ -98,10 +112,14 @@ export const isUsable = ({ basic, identityToken, registryToken }: Login): boolea
   Boolean(basic ?? identityToken ?? registryToken);
 
 export class Logins {
-  private readonly files = lazy(() => authFiles().map(readAuthFile));
+  private readonly files = lazy(() => storedLogins(this.firstFile));
   private readonly helped = new Map<string, Promise<Login>>();
 
-  constructor(private readonly timeout: number) {}
+  /** `firstFile` has Docker's format, and comes before Docker's own. */
+  constructor(
+    private readonly timeout: number,
+    private readonly firstFile?: string,
+  ) {}
 
   /** The first login for this repository. In each file a helper comes before what the file itself holds. */
   async find(host: string, repository: string): Promise<Login> {

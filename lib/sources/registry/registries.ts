@@ -11,7 +11,7 @@ import { Endpoint } from './endpoint.ts';
 import { Logins } from './logins.ts';
 import { type Manifest, Repository } from './repository.ts';
 import { readPublicKey, signatureOf } from './signatures.ts';
-import { Transport } from './transport.ts';
+import { Transport, urlOfRegistry } from './transport.ts';
 
 const REQUEST_TIMEOUT = 30_000;
 
@@ -61,7 +61,7 @@ export class Registries {
     private readonly settings: Config['images'],
     timeout = REQUEST_TIMEOUT,
   ) {
-    this.transport = new Transport(timeout);
+    this.transport = new Transport({ timeout });
     this.logins = new Logins(timeout);
   }
 
@@ -121,7 +121,7 @@ export class Registries {
   private repositoryOf(image: ImageReference): Repository {
     const host = image.registry.toLowerCase();
     return getOrCreate(this.repositories, fullNameOf(image), () => {
-      const endpoint = getOrCreate(this.endpoints, host, () => new Endpoint(host, this.transport));
+      const endpoint = getOrCreate(this.endpoints, host, () => new Endpoint(urlOfRegistry(host), this.transport));
       const login = lazy(() => this.logins.find(host, image.repository));
       return new Repository(endpoint, image.repository, login);
     });

@@ -15,7 +15,7 @@ const MANIFEST_TYPES = [
   'application/vnd.oci.image.manifest.v1+json',
   'application/vnd.docker.distribution.manifest.v2+json',
 ].join(', ');
-const MOST_PAGES = 10;
+const MOST_PAGES = { referrers: 10, tags: 200 };
 
 /** Names another manifest or a blob. */
 export type Descriptor = Record<string, unknown> & { digest: string };
@@ -26,9 +26,11 @@ export interface Manifest {
   manifests?: Descriptor[];
   config?: Descriptor;
   layers: Descriptor[];
+  /** As the registry sent it. */
+  bytes: Buffer;
 }
 
-const digestOf = (bytes: Buffer, algorithm = 'sha256'): string =>
+export const digestOf = (bytes: Buffer, algorithm = 'sha256'): string =>
   `${algorithm}:${createHash(algorithm).update(bytes).digest('hex')}`;
 
 function verified(bytes: Buffer, digest: string): Buffer {
@@ -44,12 +46,12 @@ function descriptorsIn(list: unknown): Descriptor[] {
   throw new RequestError('it sent a malformed manifest');
 }
 
-function parseManifest(bytes: Buffer, digest: string): Manifest {
+export function parseManifest(bytes: Buffer, digest: string): Manifest {
   const { schemaVersion, manifests, config, layers } = parseObject(bytes.toString()) ?? {};
   if (schemaVersion !== 2) throw new RequestError('what it sent is no OCI or Docker manifest of schema 2');
   return config
-    ? { digest, config: descriptorsIn([config])[0], layers: descriptorsIn(layers ?? []) }
-    : { digest, manifests: descriptorsIn(manifests ?? []), layers: [] };
+    ? { digest, bytes, config: descriptorsIn([config])[0], layers: descriptorsIn(layers ?? []) }
+    : { digest, bytes, manifests: descriptorsIn(manifests ?? []), layers: [] };
 }
 
 export class Repository {
@@ -96,16 +98,28 @@ export class Repository {
 
   /** The manifests that name this one as their subject. Without the API for that, a tag holds the list. */
   async referrers(digest: string): Promise<Descriptor[]> {
-    const found: Descriptor[] = [];
-    let query: string | undefined = '';
-    for (let page = 0; query !== undefined; page++) {
-      if (page === MOST_PAGES) throw new RequestError(`its list of referrers has more than ${MOST_PAGES} pages`);
-      const reply = await this.request('GET', `referrers/${digest}${query}`);
-      if (page === 0 && reply.status !== 200) return (await this.manifest(tagFor(digest)))?.manifests ?? [];
-      found.push(...(parseManifest(bodyOf(reply), digest).manifests ?? []));
+    const pages = await this.pages('referrers', digest);
+    if (pages[0]?.status !== 200) return (await this.manifest(tagFor(digest)))?.manifests ?? [];
+    return pages.flatMap((page) => parseManifest(bodyOf(page), digest).manifests ?? []);
+  }
+
+  async tags(): Promise<string[]> {
+    return (await this.pages('tags', 'list', '?n=1000')).flatMap((page) => {
+      const { tags } = parseObject(bodyOf(page).toString()) ?? {};
+      return Array.isArray(tags) ? tags.map(String) : [];
+    });
+  }
+
+  private async pages(list: keyof typeof MOST_PAGES, name: string, firstQuery = ''): Promise<Reply[]> {
+    const pages: Reply[] = [];
+    for (let query: string | undefined = firstQuery; query !== undefined;) {
+      if (pages.length === MOST_PAGES[list])
+        throw new RequestError(`its list of ${list} has more than ${MOST_PAGES[list]} pages`);
+      const reply: Reply = await this.request('GET', `${list}/${name}${query}`);
+      pages.push(reply);
       query = /<[^>?]*(\?[^>]*)>;\s*rel="?next/.exec(String(reply.headers.link))?.[1];
     }
-    return found;
+    return pages;
   }
 
   private request(method: 'GET' | 'HEAD', path: string): Promise<Reply> {

@@ -2,6 +2,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import http, { type Agent, type IncomingHttpHeaders, type OutgoingHttpHeaders } from 'node:http';
 import https from 'node:https';
+import type { LookupFunction } from 'node:net';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { createSecureContext, type SecureContext } from 'node:tls';
@@ -23,6 +24,18 @@ export interface Request {
   url: URL;
   headers?: OutgoingHttpHeaders;
   body?: string;
+  /** In place of what is installed for the host. */
+  secureContext?: SecureContext;
+}
+
+export interface TransportOptions {
+  /** The milliseconds that one request may take, its body included. */
+  timeout: number;
+  /** How long a server may be silent, if less. */
+  idleTimeout?: number;
+  largestBody?: number;
+  /** Each throws a RequestError for a place that must not be asked. */
+  guard?: { check(url: URL): void; lookup: LookupFunction };
 }
 
 export interface Reply {
@@ -47,7 +60,8 @@ function certificateFilesOf(host: string): string[] {
 }
 
 /** A loopback address speaks plain HTTP, unless certificates are installed for it. */
-export function urlOfRegistry(host: string): URL {
+export function urlOfRegistry(name: string): URL {
+  const host = name === 'docker.io' ? 'registry-1.docker.io' : name;
   const plain = URL.parse(`http://${host}`);
   if (!plain) throw new RequestError('its address is not valid');
   return isLoopback(plain) && certificateFilesOf(host).length === 0 ? plain : new URL(`https://${host}`);
@@ -68,23 +82,33 @@ export class Transport {
   private readonly routes = new Map<string, Promise<{ agent: Agent; secureContext?: SecureContext }>>();
   private readonly usualTrust = lazy(() => createSecureContext({ ca: systemAuthorities() }));
 
-  /** `timeout` is the milliseconds that one request may take, its body included. */
-  constructor(readonly timeout: number) {}
+  constructor(private readonly options: TransportOptions) {}
 
-  async send({ method, url, headers, body }: Request): Promise<Reply> {
+  async send({ method, url, headers, body, secureContext }: Request): Promise<Reply> {
+    const { timeout, idleTimeout, largestBody = LARGEST_BODY, guard } = this.options;
+    guard?.check(url);
     const route = await getOrCreate(this.routes, url.origin, () => this.routeTo(url));
-    const options = { ...route, method, headers: { 'user-agent': `kube-certify/${VERSION}`, ...headers } };
+    const options = {
+      ...route,
+      ...(secureContext && { secureContext }),
+      lookup: guard?.lookup,
+      timeout: idleTimeout,
+      method,
+      headers: { 'user-agent': `kube-certify/${VERSION}`, ...headers },
+    };
     return new Promise<Reply>((resolve, reject) => {
       const request = (url.protocol === 'https:' ? https : http).request(url, options, (response) => {
-        collectBytes(response, LARGEST_BODY).then((bytes) => {
+        collectBytes(response, largestBody).then((bytes) => {
           if (bytes) resolve({ status: response.statusCode ?? 0, headers: response.headers, body: bytes });
-          else reject(new RequestError(`its answer is larger than the limit of ${inMebibytes(LARGEST_BODY)}`));
+          else reject(new RequestError(`its answer is larger than the limit of ${inMebibytes(largestBody)}`));
         }, reject);
       });
-      const deadline = setTimeout(() => {
-        reject(new RequestError(`no complete answer came within ${this.timeout / 1000} s`, { attempts: 2 }));
+      const giveUpAfter = (wait: number) => (): void => {
+        reject(new RequestError(`no complete answer came within ${wait / 1000} s`, { attempts: 2 }));
         request.destroy();
-      }, this.timeout);
+      };
+      const deadline = setTimeout(giveUpAfter(timeout), timeout);
+      if (idleTimeout) request.on('timeout', giveUpAfter(idleTimeout));
       request.on('error', reject).on('close', () => clearTimeout(deadline));
       request.end(body);
     }).catch((error: NodeJS.ErrnoException) => {
@@ -99,7 +123,7 @@ export class Transport {
   }
 
   private async routeTo(url: URL): Promise<{ agent: Agent; secureContext?: SecureContext }> {
-    const agent = await agentFor(url, proxyFor(url, undefined, process.env), this.timeout);
+    const agent = await agentFor(url, proxyFor(url, undefined, process.env), this.options.timeout);
     return url.protocol === 'https:' ? { agent, secureContext: this.trustFor(url.host) } : { agent };
   }
 
