@@ -113,8 +113,16 @@ export const sourceFlags = {
 } as const satisfies Record<string, Options>;
 
 export const changeFlags = {
-  since: { ...single, describe: 'Git ref, such as origin/main; judge only what changed since its merge base' },
-  against: { ...single, conflicts: 'since', describe: 'What the input will replace: files, a snapshot, or "cluster"' },
+  since: {
+    ...single,
+    conflicts: ['baseline', 'contexts', 'all-contexts', 'wait'],
+    describe: 'Git ref, such as origin/main; judge only what changed since its merge base',
+  },
+  against: {
+    ...single,
+    conflicts: ['since', 'contexts', 'all-contexts'],
+    describe: 'What the input will replace: files, a snapshot, or "cluster"',
+  },
 } as const satisfies Record<string, Options>;
 
 export const formatFlag = { ...commaSeparated, describe: `Any of ${FORMAT_NAMES.join(', ')}` } as const;
@@ -148,11 +156,16 @@ const connectionOf = (flags: Partial<SourceFlags>): SourceOptions => ({
       : milliseconds('request-timeout', flags['request-timeout']) || LONGEST_TIMER,
 });
 
+export const configNamedBy = ({ config }: { config?: string }): Selection => ({
+  config: findConfigFile(config),
+  isConfigFound: config === undefined,
+});
+
 export const selectionOf = (flags: SelectionFlags & Partial<SourceFlags>): Selection => ({
   ...settingsOf(flags),
   ...connectionOf(flags),
   clusterPolicies: flags['cluster-policies'],
-  config: findConfigFile(flags.config),
+  ...configNamedBy(flags),
   checks: flags.checks?.join(','),
   onNotice: (notice) => process.stderr.write(`${printable(notice)}\n`),
 });

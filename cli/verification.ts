@@ -3,22 +3,16 @@ import { certifySnapshot } from '../lib/evaluate/certify.ts';
 import { planChecks } from '../lib/evaluate/plan.ts';
 import { loadPlugins } from '../lib/run/plugins.ts';
 import { DamagedReport, loadReport, type ReportFile } from '../lib/report/file.ts';
+import type { CheckReport, Report, ReportObject } from '../lib/report/report.ts';
 import { DamagedSnapshot, loadSnapshot } from '../lib/snapshot/file.ts';
 import { isRecord, unique } from '../lib/support/collections.ts';
 import { UsageError } from '../lib/support/errors.ts';
 import { fieldPath } from '../lib/support/field-path.ts';
+import { VERSION } from '../lib/support/package-files.ts';
 import { listed, shortened } from '../lib/support/text.ts';
 import { settingsDigestOf } from '../reports/json.ts';
 import { subjectOf } from '../reports/wording.ts';
 import { checks } from '../suites/index.ts';
-import {
-  checksOfFirstRelease,
-  comparableWithFirstRelease,
-  isOfFirstRelease,
-  type JudgedCheck,
-  type JudgedObject,
-  type Judgments,
-} from './earlier-releases.ts';
 
 const asJson = (value: unknown): string => (value === undefined ? 'nothing' : shortened(JSON.stringify(value), 150));
 
@@ -59,13 +53,13 @@ function* memberDifferences<Item>(saved: Item[], repeated: Item[], members: Memb
   if (moved) yield `${titleOf(moved)}: it was moved within the report.`;
 }
 
-const OBJECTS: Members<JudgedObject> = {
+const OBJECTS: Members<ReportObject> = {
   keyOf: ({ fingerprint }) => fingerprint,
   titleOf: (object) => `${subjectOf(object)} (${object.status})`,
   differences: (saved, repeated) => valueDifferences(saved, repeated, ''),
 };
 
-const CHECKS: Members<JudgedCheck> = {
+const CHECKS: Members<CheckReport> = {
   keyOf: ({ id }) => id,
   titleOf: ({ id }) => id,
   *differences({ objects: savedObjects, ...saved }, { objects: repeatedObjects, ...repeated }) {
@@ -74,8 +68,8 @@ const CHECKS: Members<JudgedCheck> = {
   },
 };
 
-function* reportDifferences(saved: Judgments, repeated: Judgments): Generator<string> {
-  // The settings are under their own digest. A later version fills in more defaults, which is no edit.
+function* reportDifferences(saved: Report, repeated: Report): Generator<string> {
+  // The settings are under their own digest.
   const apart = { tool: undefined, config: undefined, settingsDigest: undefined, checks: undefined };
   yield* valueDifferences({ ...saved, ...apart }, { ...repeated, ...apart }, '');
   yield* memberDifferences(saved.checks, repeated.checks, CHECKS);
@@ -86,7 +80,13 @@ async function* differencesOf(
   snapshotFile: string,
   plugins: string[],
 ): AsyncGenerator<string> {
-  const { config, selection } = report;
+  const { config, selection, tool } = report;
+  if (tool.version !== VERSION) {
+    const version = shortened(tool.version, 40);
+    throw new UsageError(
+      `The report says that kube-certify ${version} wrote it, and this is ${VERSION}. Versions judge differently, so verify it with ${version}.`,
+    );
+  }
   const snapshot = await loadSnapshot(snapshotFile);
   const hasOtherSettings = settingsDigestOf(asSaved) !== report.settingsDigest;
   if (hasOtherSettings)
@@ -106,16 +106,13 @@ async function* differencesOf(
       `The run used the plugins ${listed(config.plugins)}. A plugin is code: read each, then name your copy with --plugin.`,
     );
   }
-  const isOld = isOfFirstRelease(report);
   const { policies } = asSaved;
   const policyChecks = policies ? (await import('../lib/run/policies.ts')).checksOfReport(policies) : [];
   const pluginChecks = await loadPlugins(plugins, [...checks, ...policyChecks], config.pluginSettings);
-  const catalog = [...(isOld ? checksOfFirstRelease(checks) : checks), ...policyChecks, ...pluginChecks];
+  const catalog = [...checks, ...policyChecks, ...pluginChecks];
   const plan = planChecks(catalog, config, selection.checks);
   const repeated = certifySnapshot(snapshot, { catalog, config, plan, policies, allObjects: selection.allObjects });
-  yield* isOld
-    ? reportDifferences(...comparableWithFirstRelease(asSaved, repeated))
-    : reportDifferences(asSaved, repeated);
+  yield* reportDifferences(asSaved, repeated);
 }
 
 /** The first `most` differences. The report is absent if it is too damaged to read. */

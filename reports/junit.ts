@@ -109,7 +109,12 @@ function* runCases(report: Report): Generator<TestCase> {
   }
 }
 
-const UNIT_OUTCOMES = { certified: undefined, 'not-certified': 'failure', incomplete: 'error' } as const;
+const UNIT_OUTCOMES = {
+  certified: undefined,
+  'not-certified': 'failure',
+  incomplete: 'error',
+  'not-applicable': 'skipped',
+} as const;
 
 const unitCases = (report: Report): TestCase[] =>
   unitsOf(report).map((unit) => ({

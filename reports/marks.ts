@@ -1,5 +1,5 @@
 // The marks that readers see on checks and objects. They are finer than statuses, so that only a pass looks like one.
-import type { CheckReport, ReportObject, Verdict } from '../lib/report/report.ts';
+import type { CheckReport, ReportObject, UnitVerdict } from '../lib/report/report.ts';
 
 /** Worst first. `status` is the choice of the status filter that finds it. */
 export const MARKS = {
@@ -15,10 +15,11 @@ export const MARKS = {
 
 export type Mark = keyof typeof MARKS;
 
-export const VERDICT_MARKS: Record<Verdict, Mark> = {
+export const VERDICT_MARKS: Record<UnitVerdict, Mark> = {
   certified: 'passed',
   'not-certified': 'failed',
   incomplete: 'error',
+  'not-applicable': 'skipped',
 };
 
 const MARK_ORDER = Object.keys(MARKS) as Mark[];

@@ -1,6 +1,6 @@
 // The summary of a run: the findings, what could not be evaluated, the verdict, and where the reports are.
 import type { Colors } from 'picocolors/types.js';
-import type { FrameworkReport, Report, Unseen, Verdict } from '../lib/report/report.ts';
+import type { FrameworkReport, Report, UnitVerdict, Unseen } from '../lib/report/report.ts';
 import { groupBy, unique } from '../lib/support/collections.ts';
 import { listed, plural, printable } from '../lib/support/text.ts';
 import { acceptanceText, problemText, unseenOf } from './caveats.ts';
@@ -31,7 +31,12 @@ const SHOWN_UNSEEN = 20;
 const SHOWN_UNITS = 20;
 const SHOWN_CONTROLS = 40;
 
-const VERDICT_COLORS = { certified: 'green', 'not-certified': 'red', incomplete: 'magenta' } as const;
+const VERDICT_COLORS = {
+  certified: 'green',
+  'not-certified': 'red',
+  incomplete: 'magenta',
+  'not-applicable': 'dim',
+} as const;
 const CONTROL_COLORS: Partial<Record<Control['status'], 'red' | 'magenta' | 'blue' | 'green'>> = {
   failed: 'red',
   error: 'magenta',
@@ -84,7 +89,7 @@ function unreadListLines(report: Report, colors: Colors): string[] {
 /** In lower case, so that a search for the run's verdict never finds a unit's. */
 function unitLines(report: Report, colors: Colors): string[] {
   const units = unitsOf(report);
-  const titleOf = (verdict: Verdict): string => VERDICT_TITLES[verdict].toLowerCase();
+  const titleOf = (verdict: UnitVerdict): string => VERDICT_TITLES[verdict].toLowerCase();
   const width = Math.max(0, ...unique(units.map(({ verdict }) => titleOf(verdict).length))) + 2;
   const lines = units.slice(0, SHOWN_UNITS).flatMap((unit) => {
     const verdict = colors[VERDICT_COLORS[unit.verdict]](titleOf(unit.verdict).padEnd(width));

@@ -1,9 +1,9 @@
 // What every format says about the units of a run: their verdicts, what is behind each, and how they were rendered.
-import type { Report, UnitReport, Verdict } from '../lib/report/report.ts';
+import type { Report, UnitReport, UnitVerdict } from '../lib/report/report.ts';
 import { getOrCreate, groupBy } from '../lib/support/collections.ts';
 import { counted, VERDICT_TITLES, withSeparators } from './wording.ts';
 
-const WORST_FIRST: Verdict[] = ['not-certified', 'incomplete', 'certified'];
+const WORST_FIRST: UnitVerdict[] = ['not-certified', 'incomplete', 'certified', 'not-applicable'];
 
 export interface UnitSummary extends UnitReport {
   /** What is behind its verdict, such as "3 mandatory findings" and "1 unseen". */

@@ -7,6 +7,7 @@ export const VERDICT_TITLES = {
   certified: 'Certified',
   'not-certified': 'Not certified',
   incomplete: 'Incomplete',
+  'not-applicable': 'Not applicable',
 } as const;
 
 type Named = Pick<ReportObject, 'kind' | 'namespace' | 'name' | 'container' | 'unit'>;
@@ -36,7 +37,7 @@ export function unseenClause(entries: Unseen[]): string {
 }
 
 /** Everything that kept the run from seeing enough, each as a clause. */
-function gapsOf(report: Report): string[] {
+function obstacleClauses(report: Report): string[] {
   const unevaluated = checksWith(report, 'error').filter(({ mandatory }) => mandatory).length;
   const unseen = report.coverage?.unseen.filter(({ blocking }) => blocking) ?? [];
   const errors = report.problems.filter(({ severity }) => severity === 'error').length;
@@ -44,7 +45,7 @@ function gapsOf(report: Report): string[] {
     unevaluated > 0 && `${counted(unevaluated, 'mandatory check')} could not be evaluated`,
     unseen.length > 0 && unseenClause(unseen),
     errors > 0 && `the input or the scope has ${counted(errors, 'error')}`,
-  ].filter((gap) => gap !== false);
+  ].filter((clause) => clause !== false);
 }
 
 /** Why the verdict is what it is. It holds none of the users' text. */
@@ -52,15 +53,16 @@ export function verdictReason(report: Report): string {
   if (report.verdict === 'certified') return 'No mandatory check failed.';
   const failed = checksWith(report, 'failed').filter(({ mandatory }) => mandatory).length;
   if (report.verdict === 'not-certified') return `${counted(failed, 'mandatory check')} failed.`;
-  const units = report.units?.filter(({ verdict }) => verdict === 'incomplete').length ?? 0;
-  const examinedSome = report.checks.some(({ objects }) => objects.length > 0);
-  const fallback = units > 0 && examinedSome ? `${counted(units, 'unit')} could not be judged` : 'nothing was examined';
-  return `${capitalised(listed(gapsOf(report)) || fallback)}.`;
+  const hasResults = report.checks.some(({ objects }) => objects.length > 0);
+  const fallback = hasResults
+    ? 'there is no workload, operator or other subject of a mandatory check'
+    : 'nothing was examined';
+  return `${capitalised(listed(obstacleClauses(report)) || fallback)}.`;
 }
 
 /**
  * "Judged 120 objects (14 workloads); left 3 objects (1 workload) out of scope; 2 objects are unseen, 1 of them accepted."
- * It holds none of the users' text. A report of 0.1.0 has no coverage.
+ * It holds none of the users' text.
  */
 export function coverageSentence({ coverage }: Report): string | undefined {
   if (!coverage) return undefined;
@@ -114,6 +116,7 @@ export function scopeOf({ config: { targets } }: Report): string {
       : `${namespaces.length === 1 ? 'namespace' : 'namespaces'} ${listed(namespaces)}`;
   return [
     excludeNamespaces.length > 0 ? `${included} except ${listed(excludeNamespaces)}` : included,
+    targets.release && `Helm release ${targets.release}`,
     selector && `selector ${selector}`,
     podSelectors.length > 0 && `pods that match ${listed(podSelectors, 'or')}`,
     operatorSelectors.length > 0 && `operators that match ${listed(operatorSelectors, 'or')}`,

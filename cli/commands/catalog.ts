@@ -5,7 +5,6 @@ import { renderControls, renderExplanation, renderTable } from '../../catalog/te
 import type { Config } from '../../lib/config/config.ts';
 import type { Framework } from '../../lib/config/framework-schema.ts';
 import { decides, FRAMEWORKS } from '../../lib/config/frameworks.ts';
-import { findConfigFile } from '../../lib/config/load.ts';
 import { isRunIn } from '../../lib/config/profiles.ts';
 import { NOT_COVERED } from '../../lib/evaluate/not-covered.ts';
 import { matcherFor } from '../../lib/evaluate/plan.ts';
@@ -13,7 +12,7 @@ import { prepare } from '../../lib/run/prepare.ts';
 import { UsageError } from '../../lib/support/errors.ts';
 import { listed, quoted, suggestion } from '../../lib/support/text.ts';
 import { checks } from '../../suites/index.ts';
-import { configFlag, defineCommand, selectionFlags, single } from '../flags.ts';
+import { configFlag, configNamedBy, defineCommand, selectionFlags, single } from '../flags.ts';
 import { colors, width } from '../terminal.ts';
 
 const DOCUMENTS: Record<string, (catalog: Catalog) => string> = {
@@ -55,7 +54,7 @@ export const catalogCommand = defineCommand({
       ...configFlag,
     }),
   async handler({ id, profile, format, ...flags }) {
-    const selection = { config: findConfigFile(flags.config), profile, policies: flags.policy };
+    const selection = { ...configNamedBy(flags), profile, policies: flags.policy };
     const { catalog: available, config } = await prepare(checks, selection);
     const uncovered = NOT_COVERED.find((check) => check.id === id);
     if (uncovered)

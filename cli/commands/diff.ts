@@ -1,12 +1,12 @@
-import { compareReports, type Comparison, verdictOnNew } from '../../lib/report/compare.ts';
+import { compareReports, type RunComparison, verdictOnNew } from '../../lib/report/compare.ts';
 import { renderComparison } from '../comparison-text.ts';
 import { EXIT_CODES } from '../exit-codes.ts';
 import { defineCommand, reportPositional, single } from '../flags.ts';
 import { loadReport } from '../paths.ts';
 
-function* jsonOf(comparison: Comparison): Generator<string> {
+function* jsonOf(comparison: RunComparison): Generator<string> {
   yield '{"apiVersion": "kube-certify/v1", "kind": "Diff"';
-  for (const [group, findings] of Object.entries(comparison)) {
+  for (const [group, findings] of Object.entries<object[]>({ ...comparison })) {
     yield `,\n"${group}": [`;
     for (const [index, finding] of findings.entries()) yield `${index > 0 ? ',' : ''}\n  ${JSON.stringify(finding)}`;
     yield ']';

@@ -1,22 +1,10 @@
-import type { Report } from '../../lib/report/report.ts';
-import { VERSION } from '../../lib/support/package-files.ts';
 import { printable } from '../../lib/support/text.ts';
 import { scopeOf, selectionOf, sourceOf, VERDICT_TITLES } from '../../reports/wording.ts';
-import { isOfFirstRelease } from '../earlier-releases.ts';
 import { defineCommand, repeatable, reportPositional, single } from '../flags.ts';
 import { publicKeyOf } from '../signing.ts';
 import { colors } from '../terminal.ts';
 
 const SHOWN_DIFFERENCES = 30;
-
-function versionNote(report: Report): string | undefined {
-  const { version } = report.tool;
-  if (isOfFirstRelease(report))
-    return `kube-certify ${version} wrote the report. Its verdict, statuses and findings were compared, without the checks added and the findings withdrawn since. Versions can judge differently, so a difference need not be an edit. Only ${version} can verify all of it.`;
-  return version === VERSION
-    ? undefined
-    : `kube-certify ${version} wrote the report, and this is ${VERSION}. Versions can judge differently.`;
-}
 
 function print(lines: (string | false | undefined)[]): void {
   for (const line of lines) if (line) console.log(`  ${printable(line)}`);
@@ -38,23 +26,19 @@ export const verifyCommand = defineCommand({
         ['$0 verify audit/report.json --from snapshot.jsonl.gz', 'Repeat it anywhere'],
         ['$0 verify audit/report.json --from snapshot.jsonl.gz --key key.pub', 'Also require its signature'],
       ])
-      .epilogue('Exit codes: 0 if the report follows from the snapshot, whatever its verdict; 1 if not.'),
+      .epilogue(
+        'Exit codes: 0 if the report follows from the snapshot, whatever its verdict; 1 if not; 2 if another version wrote it.',
+      ),
   async handler(flags) {
     const key = await publicKeyOf(flags.key);
     const { verify } = await import('../verification.ts');
     const { report, differences } = await verify(flags.report, flags.from, flags.plugin ?? [], SHOWN_DIFFERENCES);
     const unsigned = key && (await (await import('../../lib/report/signature.ts')).signatureFault(key, flags.report));
-    const versions = report && versionNote(report);
 
     if (!report || differences.length > 0 || unsigned) {
       const cause = differences.length > 0 ? 'the report and the snapshot do not agree' : 'the signature does not hold';
       console.log(`${colors.red(colors.bold('NOT VERIFIED'))}: ${cause}.`);
-      print([
-        unsigned,
-        ...differences,
-        differences.length === SHOWN_DIFFERENCES && '… and there may be more.',
-        versions,
-      ]);
+      print([unsigned, ...differences, differences.length === SHOWN_DIFFERENCES && '… and there may be more.']);
       process.exitCode = 1;
       return;
     }
@@ -66,7 +50,6 @@ export const verifyCommand = defineCommand({
       `Snapshot: ${report.snapshot.digest}, taken ${report.snapshot.takenAt}`,
       `Settings: ${report.settingsDigest}`,
       key ? `Signature: made with the key in ${flags.key}` : 'Signature: not checked. Name the public key with --key.',
-      versions,
     ]);
   },
 });

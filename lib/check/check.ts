@@ -15,6 +15,8 @@ export interface Result {
   fields?: Fields;
   /** The edit that repairs a non-compliant result. */
   fix?: Fix;
+  /** Tells --wait to read again, or that waiting is of no use. progress.ts sets it. */
+  outlook?: 'may-change' | 'final';
   /** Every field at fault, where one finding stands for several. A baseline knows only their values. */
   paths?: string[];
 }
@@ -39,6 +41,8 @@ export interface Examples {
   passing: string;
   /** The config that both need. */
   config?: string;
+  /** The state that both replace. */
+  earlier?: string;
   /** What both need in the snapshot besides manifests, such as a registry's answers. */
   facts?: KubeObject[];
 }

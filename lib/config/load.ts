@@ -2,9 +2,8 @@ import { existsSync } from 'node:fs';
 import type { z } from 'zod';
 import { type LineTree, subtreeAt } from '../parse/line-tree.ts';
 import { parseYaml, YamlError } from '../parse/yaml.ts';
-import { isRecord } from '../support/collections.ts';
 import { UsageError } from '../support/errors.ts';
-import { fieldPath, type PathStep } from '../support/field-path.ts';
+import { fieldPath, type PathStep, replacedAt } from '../support/field-path.ts';
 import { readText } from '../support/read-text.ts';
 import { listed, plural } from '../support/text.ts';
 import { certsuiteConfigSchema, ignoredKeysNotice, isCertsuiteConfig, isReadKey } from './certsuite.ts';
@@ -28,12 +27,6 @@ function meaningOf(value: unknown, issue: z.core.$ZodIssue, typed?: string): unk
   if (path.at(-2) === 'nodeSelector') return '';
   // An empty key is no key. Not so in a list's item: a waiver with an empty name would cover every name.
   return path.at(-1) !== 'expires' && path.some((step) => typeof step === 'number') ? null : undefined;
-}
-
-function replacedAt(value: unknown, [step, ...rest]: PathStep[], replace: (old: unknown) => unknown): unknown {
-  if (step === undefined) return replace(value);
-  if (Array.isArray(value)) return value.with(Number(step), replacedAt(value[Number(step)], rest, replace));
-  return isRecord(value) ? { ...value, [step]: replacedAt(value[step], rest, replace) } : value;
 }
 
 /** Fills in the defaults, or throws an error that lists every fault, with those that are already `known`. */

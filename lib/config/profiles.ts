@@ -29,6 +29,7 @@ export const PROFILES: ReadonlyMap<string, Profile> = new Map(
 
 export const PLUGIN_TAG = 'plugin';
 export const POLICY_SUITE = 'policy';
+export const UPGRADE_SUITE = 'upgrade';
 
 export function profileNamed(name: string): Profile {
   const profile = PROFILES.get(name);

@@ -3,23 +3,24 @@ import type { Check } from '../check/check.ts';
 import type { Config } from '../config/config.ts';
 import type { KubeObject } from '../kubernetes/api/objects.ts';
 import type { Report } from '../report/report.ts';
+import { evidenceOf, runVerdictOf } from '../report/verdict.ts';
 import { redactText } from '../snapshot/credentials.ts';
-import { typeFaultProblems } from '../snapshot/problems.ts';
-import type { Problem, Snapshot } from '../snapshot/snapshot.ts';
-import type { Unit } from '../snapshot/units.ts';
+import type { Snapshot } from '../snapshot/snapshot.ts';
 import { sumOf } from '../support/collections.ts';
 import { interruptibly } from '../support/interrupt.ts';
 import { VERSION } from '../support/package-files.ts';
-import { type Account, accountOf, coverageOf } from './coverage.ts';
+import { accountOf, coverageOf } from './coverage.ts';
 import { frameworkReports } from './framework-status.ts';
 import { notCoveredBy } from './not-covered.ts';
 import { operatorsOf } from './operator-summary.ts';
-import { type Pass, passesOver } from './passes.ts';
+import { passesOver } from './passes.ts';
 import { type Plan } from './plan.ts';
-import { templateProblems } from './policies/template-problems.ts';
-import { runCheck } from './run-check.ts';
-import { namespaceProblems, selectorProblems } from './scope-problems.ts';
-import { unitReports, verdictOf } from './verdict.ts';
+import { unjudgedTemplates } from './policies/template-problems.ts';
+import { type OnFinding, runCheck } from './run-check.ts';
+import { missedBySelectors, vacantNamespaces } from './scope-problems.ts';
+import { subjectTest } from './subjects.ts';
+import { unitReports } from './unit-reports.ts';
+import { asCoverage, asProblems, unseenInRun } from './unseen.ts';
 import { Waivers } from './waivers.ts';
 
 export interface Certification {
@@ -32,18 +33,6 @@ export interface Certification {
   allObjects?: boolean;
 }
 
-const typeFaultsIn = (pass: Pass): Problem[] =>
-  typeFaultProblems(
-    pass.store.snapshot.entries.filter(({ unit }) => unit === pass.unit?.name),
-    (object) => pass.inputs.scope.reaches(object),
-  ).map((problem) => ({ ...problem, unit: pass.unit?.name }));
-
-/** A unit that the scope leaves out whole gets no verdict. */
-const unitsUnderTest = (accounts: Account[]): Unit[] =>
-  accounts.flatMap(({ pass, outOfScope }) =>
-    pass.unit && (outOfScope.length === 0 || outOfScope.length < pass.objects.length) ? pass.unit : [],
-  );
-
 /** Reports get shared, and a chart's values may hold passwords. */
 const withoutCredentials = (config: Config): Config => ({
   ...config,
@@ -53,6 +42,7 @@ const withoutCredentials = (config: Config): Config => ({
 function reportOn(
   snapshot: Snapshot,
   { catalog, config: given, plan, policies, allObjects = false }: Certification,
+  onFinding?: OnFinding,
 ): Report {
   const { header } = snapshot;
   const { takenAt, source, namespaces } = header;
@@ -60,27 +50,33 @@ function reportOn(
   const passes = passesOver(snapshot, config);
   const waivers = new Waivers(config, takenAt);
 
-  const checks = plan.checks.map((planned) => runCheck(planned, { passes, waivers, allObjects }));
+  const state = { passes, waivers, allObjects, onFinding, isSubject: subjectTest(plan, passes) };
+  const runs = plan.checks.map((planned) => runCheck(planned, state));
+  const checks = runs.map(({ report }) => report);
   const accounts = passes.map(accountOf);
-  const coverage = coverageOf(header, accounts, plan, waivers);
+  const vacant = vacantNamespaces(snapshot, config, checks);
+  const ofScope = [...vacant.missing, ...missedBySelectors(accounts, config, plan)];
+  const unseen = unseenInRun(header, accounts, ofScope, { plan, waivers });
+  const coverage = coverageOf(header, accounts, plan, asCoverage(unseen));
   const review = waivers.review(
     catalog.map(({ id }) => id),
     checks,
     source.type === 'files',
   );
-  const problems = [
-    ...header.problems,
-    ...passes.flatMap(typeFaultsIn),
-    ...namespaceProblems(snapshot, config, checks),
-    ...selectorProblems(accounts, config, plan),
-    ...templateProblems(accounts, plan),
-    ...review.problems,
+  const warnings = [
+    ...vacant.empty.map((name) => `Nothing was found in the namespace ${name}.`),
+    ...unjudgedTemplates(accounts, plan),
+    ...review.warnings,
   ];
-  const evidence = { checks, problems, coverage };
+  const problems = [
+    ...asProblems(unseen),
+    ...header.problems.filter(({ severity }) => severity === 'warning'),
+    ...warnings.map((message) => ({ severity: 'warning' as const, message })),
+  ];
   return {
     apiVersion: 'kube-certify/v1',
     kind: 'Report',
-    verdict: verdictOf(evidence),
+    verdict: runVerdictOf(evidenceOf({ checks, problems, coverage })),
     tool: { name: 'kube-certify', version: VERSION },
     snapshot: {
       digest: snapshot.digest,
@@ -89,8 +85,8 @@ function reportOn(
       source,
     },
     coverage,
-    units: header.units?.length ? unitReports(unitsUnderTest(accounts), evidence) : undefined,
-    frameworks: frameworkReports(plan, passes, evidence),
+    units: header.units?.length ? unitReports(accounts, runs, unseen) : undefined,
+    frameworks: frameworkReports(plan, passes, checks, unseen),
     selection: {
       profile: plan.profile,
       checks: plan.expression,
@@ -111,5 +107,5 @@ function reportOn(
   };
 }
 
-export const certifySnapshot = (snapshot: Snapshot, certification: Certification): Report =>
-  interruptibly(() => reportOn(snapshot, certification));
+export const certifySnapshot = (snapshot: Snapshot, certification: Certification, onFinding?: OnFinding): Report =>
+  interruptibly(() => reportOn(snapshot, certification, onFinding));

@@ -1,27 +1,23 @@
 // The account of a run: every file and object is judged, out of scope by the user's choice, or unseen.
 import { parseConfig } from '../config/load.ts';
 import type { KubeObject } from '../kubernetes/api/objects.ts';
-import type { Coverage, Unseen } from '../report/report.ts';
+import type { Coverage } from '../report/report.ts';
 import { locate } from '../snapshot/lines.ts';
-import type { Unseen as Gap } from '../snapshot/unseen.ts';
-import type { SnapshotHeader } from '../snapshot/snapshot.ts';
+import { hashOf, type SnapshotHeader } from '../snapshot/snapshot.ts';
+import type { Unseen } from '../snapshot/unseen.ts';
 import { getOrCreate, groupBy, sumOf, unique } from '../support/collections.ts';
 import { customVersions } from '../views/validity/custom-versions.ts';
 import { unseenPods } from '../views/workloads/unseen.ts';
 import { allWorkloads, type Workload, workloads } from '../views/workloads/workloads.ts';
 import type { Pass } from './passes.ts';
 import { type Plan, readsView } from './plan.ts';
-import type { Waivers } from './waivers.ts';
-
-/** Something unseen, before the config and the plan have said what follows from it. */
-type Sighting = Omit<Unseen, 'accepted' | 'expires' | 'blocking'>;
 
 /** Where the objects of one pass ended. */
 export interface Account {
   pass: Pass;
   judged: KubeObject[];
   outOfScope: KubeObject[];
-  unseen: Map<KubeObject, Sighting[]>;
+  unseen: Map<KubeObject, Unseen[]>;
   /** The workloads that the scope holds, and those that it leaves out. */
   workloads: { inScope: Workload[]; leftOut: Workload[] };
 }
@@ -47,7 +43,7 @@ export function accountOf(pass: Pass): Account {
   for (const { object, pods } of found.inScope) for (const member of [object, ...pods]) excluded.delete(member);
 
   const unseen: Account['unseen'] = new Map();
-  for (const { place, reason } of inputs.valuesOf({ unseenPods }).unseenPods) {
+  for (const { cause, place, reason } of inputs.valuesOf({ unseenPods }).unseenPods) {
     const { subject, path } = place;
     if (!pass.owns(subject)) continue;
     // An installer may stand outside the namespace that it installs into.
@@ -55,12 +51,14 @@ export function accountOf(pass: Pass): Account {
     const { namespace, name } = subject.metadata;
     const location = locate(store.entryOf(subject), path);
     getOrCreate(unseen, subject, () => []).push({
+      cause,
       kind: subject.kind,
       namespace,
       name,
       unit: pass.unit?.name,
       location,
       reason,
+      digest: hashOf(JSON.stringify(subject)),
     });
   }
   return {
@@ -72,52 +70,16 @@ export function accountOf(pass: Pass): Account {
   };
 }
 
-/** Each file that could not be read whole, at its first fault. */
-function unreadFiles({ problems }: SnapshotHeader): Unseen[] {
-  const files = new Map<string, Unseen>();
-  for (const { severity, location, unit } of problems) {
-    if (severity !== 'error' || !location) continue;
-    const reason =
-      'It could not be read whole. Fix the problem that the report gives for it, or leave it out with --exclude.';
-    getOrCreate(files, `${unit}\0${location.file}`, () => ({
-      kind: 'File',
-      name: location.file,
-      unit,
-      location,
-      reason,
-      blocking: true,
-    }));
-  }
-  return [...files.values()];
-}
-
-/** The lists of subjects that a cluster did not give. The checks that needed them are errors already. */
-function unreadLists(plan: Plan, passes: Pass[]): Unseen[] {
-  const lists = new Map<string, Unseen>();
-  const add = ({ kind = 'API', namespace, reason: message }: Gap, mandatory: boolean): void => {
-    const reason = `It was not read: ${message}.`;
-    const entry = getOrCreate(lists, `${namespace}/${message}`, () => ({
-      kind,
-      namespace,
-      name: '*',
-      reason,
-      blocking: false,
-    }));
-    entry.blocking ||= mandatory;
-  };
-  for (const { inputs } of passes)
-    for (const { check, mandatory, skipped } of plan.checks)
-      for (const gap of skipped ? [] : inputs.unread(check.inputs, 'subjects')) add(gap, mandatory);
-  return [...lists.values()];
-}
-
 function fileCounts(
   { source }: SnapshotHeader,
   unseenFiles: Set<string | undefined>,
 ): { judged: number; outOfScope: number } {
   if (source.type !== 'files') return { judged: 0, outOfScope: 0 };
   const looked = unique([...source.files, ...source.skipped.map(({ file }) => file)]);
-  return { judged: looked.filter((file) => !unseenFiles.has(file)).length, outOfScope: source.excluded?.length ?? 0 };
+  return {
+    judged: looked.filter((file) => !unseenFiles.has(file)).length,
+    outOfScope: (source.excluded?.length ?? 0) + sumOf(source.notDeployed ?? [], ({ files }) => files),
+  };
 }
 
 /** The declared custom resources that were not validated, by kind. */
@@ -134,25 +96,17 @@ function withoutSchemas(accounts: Account[], plan: Plan): Coverage['withoutSchem
   return kinds.length > 0 ? kinds : undefined;
 }
 
-export function coverageOf(header: SnapshotHeader, accounts: Account[], plan: Plan, waivers: Waivers): Coverage {
-  const mattersToVerdict = readsView(plan, allWorkloads, { mandatoryOnly: true });
-  const decided = (sighting: Sighting): Unseen => {
-    const acceptance = waivers.acceptanceOf({ ...sighting, file: sighting.location?.file });
-    return {
-      ...sighting,
-      accepted: acceptance?.reason,
-      expires: acceptance?.expires,
-      blocking: !acceptance && mattersToVerdict,
-    };
-  };
-  // A failed read can never be accepted.
-  const failedFiles = unreadFiles(header);
-  const failedLists = unreadLists(
-    plan,
-    accounts.map(({ pass }) => pass),
+export function coverageOf(
+  header: SnapshotHeader,
+  accounts: Account[],
+  plan: Plan,
+  unseen: Coverage['unseen'],
+): Coverage {
+  const ofObjects = new Set(
+    accounts.flatMap((account) => [...account.unseen.values()].flat().map(({ location }) => location)),
   );
-  const unused = (header.unseen ?? []).map(({ kind = '', name = '', ...rest }) => ({ kind, name, ...rest }));
-  const files = fileCounts(header, new Set([...failedFiles, ...unused].map(({ location }) => location?.file)));
+  const unseenFiles = unseen.flatMap(({ location }) => (location && !ofObjects.has(location) ? location.file : []));
+  const files = fileCounts(header, new Set(unseenFiles));
   const inScope = sumOf(
     accounts,
     ({ workloads, unseen }) => workloads.inScope.filter(({ object }) => !unseen.has(object)).length,
@@ -168,11 +122,7 @@ export function coverageOf(header: SnapshotHeader, accounts: Account[], plan: Pl
       workloads: sumOf(accounts, ({ workloads }) => workloads.leftOut.length) + inScope - judgedWorkloads,
       files: files.outOfScope,
     },
-    unseen: [
-      ...[...accounts.flatMap(({ unseen }) => [...unseen.values()].flat()), ...unused].map(decided),
-      ...failedFiles,
-      ...failedLists,
-    ],
+    unseen,
     withoutSchema: withoutSchemas(accounts, plan),
   };
 }

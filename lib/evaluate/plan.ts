@@ -3,7 +3,7 @@ import type { Check } from '../check/check.ts';
 import type { Config } from '../config/config.ts';
 import { type Matcher, parseExpression, wordsOf } from '../config/expression.ts';
 import type { Framework } from '../config/framework-schema.ts';
-import { isMandatoryIn, isRunIn } from '../config/profiles.ts';
+import { isMandatoryIn, isRunIn, UPGRADE_SUITE } from '../config/profiles.ts';
 import type { Need } from '../snapshot/needs.ts';
 import { unique } from '../support/collections.ts';
 import { UsageError } from '../support/errors.ts';
@@ -43,8 +43,9 @@ export function matcherFor(expression: string, catalog: readonly Check[]): Match
   return matches;
 }
 
-function missingConfig({ requires = [], inputs }: Check, config: Config): string | undefined {
-  if (!config.images.readRegistries && questionsBehind(inputs).length > 0)
+function missingConfig({ requires = [], inputs }: Check, config: Config, mandatory: boolean): string | undefined {
+  // A mandatory check runs all the same, and cannot judge the images that it finds.
+  if (!config.images.readRegistries && !mandatory && questionsBehind(inputs).length > 0)
     return 'It asks registries about images, which needs --registries.';
   const isSet = (key: string): boolean => Object.keys(valueAt(config, ...key.split('.')) ?? {}).length > 0;
   return requires.length === 0 || requires.some(isSet)
@@ -59,32 +60,35 @@ export function levelWithRegistries({ suite, tags }: Check): 'mandatory' | 'advi
   return tags.includes('drift') ? 'advisory' : 'mandatory';
 }
 
-/** The checks that frameworks and --registries add to any profile, each with whether it is mandatory there. */
+/** The checks that frameworks, --registries and an earlier state add to any profile, each with whether it is mandatory there. */
 function additionsTo(
   catalog: readonly Check[],
   config: Config,
   frameworks: Framework[],
   selects: Matcher,
+  hasEarlier: boolean,
 ): Map<string, boolean> {
   // One that is selected by name without the flag stays in the report, where it says which flag it needs.
   const isNamed = (check: Check): boolean => selects(check) && !selects({ id: '', suite: '', tags: [] });
   const asking = catalog.filter(
     (check) => levelWithRegistries(check) && (config.images.readRegistries || isNamed(check)),
   );
+  const comparing = catalog.filter((check) => check.suite === UPGRADE_SUITE && (hasEarlier || isNamed(check)));
   return new Map([
+    ...comparing.map((check) => [check.id, !check.advisory] as const),
     ...asking.map((check) => [check.id, levelWithRegistries(check) === 'mandatory'] as const),
     ...[...checkIdsOf(frameworks)].map((id) => [id, true] as const),
   ]);
 }
 
-export function planChecks(catalog: readonly Check[], config: Config, expression?: string): Plan {
+export function planChecks(catalog: readonly Check[], config: Config, expression?: string, hasEarlier = false): Plan {
   const anyOf = (expressions: string[]): Matcher => {
     const matchers = expressions.map((text) => matcherFor(text, catalog));
     return (check) => matchers.some((matches) => matches(check));
   };
   const frameworks = planFrameworks(config, catalog);
   const isSelected = matcherFor(expression ?? 'all', catalog);
-  const added = additionsTo(catalog, config, frameworks, isSelected);
+  const added = additionsTo(catalog, config, frameworks, isSelected, hasEarlier);
   const isMandatory = anyOf(config.checks.mandatory);
   const isAdvisory = anyOf(config.checks.advisory);
   const isSkipped = anyOf(config.checks.skip);
@@ -103,7 +107,9 @@ export function planChecks(catalog: readonly Check[], config: Config, expression
         check,
         mandatory,
         needs: needsOf(check.inputs).filter((need) => need.when?.(config) !== false),
-        skipped: isSkipped(check) ? 'The config turns it off under checks.skip.' : missingConfig(check, config),
+        skipped: isSkipped(check)
+          ? 'The config turns it off under checks.skip.'
+          : missingConfig(check, config, mandatory),
       };
     });
   if (checks.length === 0) {

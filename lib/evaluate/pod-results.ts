@@ -17,8 +17,8 @@ const isSameContainer = (a = '', b = ''): boolean =>
   !a || !b || a.replace(/^(step|sidecar)-/, '') === b.replace(/^(step|sidecar)-/, '');
 
 /** Of the faults at one field among workloads of one source, those that are reported. */
-function firstHand(faults: Fault[]): Fault[] {
-  const rankOf = ({ pod }: Fault): number => pod.kinship?.rank ?? 0;
+function reportedAmong(faults: Fault[]): Fault[] {
+  const rankOf = ({ pod }: Fault): number => pod.commonSource?.rank ?? 0;
   // One of each rank and container stands for the rest, since a custom resource may have made thousands of pods.
   const samples = (among: Fault[]): Fault[] => [
     ...new Map(among.map((fault) => [`${rankOf(fault)}/${fault.result.place.container}`, fault])).values(),
@@ -64,14 +64,14 @@ export function* podResults(results: Iterable<Result>): Generator<Result> {
     const { pod } = given.place;
     const result = pod?.isPartial ? onPart(given, pod) : given;
     if (!result) continue;
-    if (!pod?.kinship) yield result;
+    if (!pod?.commonSource) yield result;
     else if (result.status !== 'compliant') related.push({ result, pod });
     else if (pod.revision === undefined) passed.push(result);
   }
 
   const identityOf = ({ result, pod }: Fault): string => `${result.status}/${fieldOf(pod)}/${result.place.key}`;
-  const families = [...groupBy(related, ({ pod }) => pod.kinship?.source).values()];
-  const faults = families.flatMap((family) => [...groupBy(family, identityOf).values()].flatMap(firstHand));
+  const families = [...groupBy(related, ({ pod }) => pod.commonSource?.source).values()];
+  const faults = families.flatMap((family) => [...groupBy(family, identityOf).values()].flatMap(reportedAmong));
   yield* faults.map(namingRevision);
   yield* withoutRefuted(passed, faults);
 }

@@ -35,7 +35,9 @@ export function* resultsOf(check: Check, passes: Pass[]): Generator<[Result, Pas
   for (const pass of passes) {
     for (const result of resultsIn(check, pass)) {
       const holder = holderOf(result.place);
-      if (holder.kind === 'Namespace' || !pass.store.entryOf(holder).origin) {
+      if (result.place.removed) {
+        if (pass === passes[0]) yield [result, pass];
+      } else if (holder.kind === 'Namespace' || !pass.store.entryOf(holder).origin) {
         if (concerns(pass, holder, passes)) yield [result, pass];
       } else if (pass.owns(holder)) {
         getOrCreate(reported, holder, () => new Set()).add(spotOf(result.place));

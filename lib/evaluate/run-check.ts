@@ -1,30 +1,45 @@
 // Runs one check and turns its results into report objects.
-import { type Result, unknown } from '../check/check.ts';
+import { type Fix, type Result, unknown } from '../check/check.ts';
 import { homeNamespace } from '../kubernetes/api/home-namespace.ts';
 import { createFingerprinter } from '../report/fingerprint.ts';
 import type { CheckReport, ReportObject } from '../report/report.ts';
 import { locate } from '../snapshot/lines.ts';
 import { writerAt } from '../snapshot/origin.ts';
-import type { Unseen as Gap } from '../snapshot/unseen.ts';
 import type { Entry } from '../snapshot/snapshot.ts';
 import type { Store } from '../snapshot/store.ts';
-import { compareText, extended, remembered, unique } from '../support/collections.ts';
+import type { Unseen } from '../snapshot/unseen.ts';
+import { compareText, extended, getOrCreate, sumOf, unique } from '../support/collections.ts';
 import { messageOf } from '../support/errors.ts';
 import { listed, plural } from '../support/text.ts';
 import type { Pass } from './passes.ts';
 import type { PlannedCheck } from './plan.ts';
 import { resultsOf } from './results.ts';
+import type { SubjectTest } from './subjects.ts';
+import { valuesAtFault } from './values-at-fault.ts';
 import type { Waivers } from './waivers.ts';
 
 const LISTED_COMPLIANT = 100;
 
+/** Gets each finding, waived or not, with what a report leaves out. */
+export type OnFinding = (finding: ReportObject, behind: { check: PlannedCheck; entry: Entry; fix?: Fix }) => void;
+
 export interface RunState {
   passes: Pass[];
   waivers: Waivers;
+  isSubject: SubjectTest;
   allObjects: boolean;
+  onFinding?: OnFinding;
 }
 
-type Outcome = Pick<CheckReport, 'status' | 'reason' | 'counts' | 'objects'> & { sawOnlyPart?: boolean };
+export interface CheckRun {
+  report: CheckReport;
+  /** A report does not list every compliant object, so each unit's share is counted here. */
+  byUnit: Map<string | undefined, { findings: number; unknown: number; examined: number }>;
+  /** It broke down or lacked a list, so what it missed could be in any unit. */
+  isUnconfined: boolean;
+}
+
+type Outcome = Pick<CheckReport, 'status' | 'reason' | 'counts' | 'objects'> & Omit<CheckRun, 'report'>;
 
 const COUNTER = {
   compliant: 'compliant',
@@ -39,14 +54,16 @@ const emptyOutcome = (status: Outcome['status'], reason?: string): Outcome => ({
   reason,
   counts: { compliant: 0, nonCompliant: 0, waived: 0, unknown: 0 },
   objects: [],
+  byUnit: new Map(),
+  isUnconfined: status === 'error',
 });
 
 /** Withdraws a verdict that rests on something unseen. */
-function withdrawnIfUnseen(result: Result, contextGaps: Map<string | undefined, Gap>, store: Store): Result {
+function withdrawnIfUnseen(result: Result, context: Map<string | undefined, Unseen>, store: Store): Result {
   const { place } = result;
   const { kind, metadata } = place.subject;
-  const gap = contextGaps.size > 0 && (contextGaps.get(undefined) ?? contextGaps.get(homeNamespace(kind, metadata)));
-  if (gap) return unknown(place, `It could not be judged: ${gap.reason}.`);
+  const unseen = context.size > 0 && (context.get(undefined) ?? context.get(homeNamespace(kind, metadata)));
+  if (unseen) return unknown(place, `It could not be judged: ${unseen.reason}.`);
   const dropped = result.status === 'compliant' && store.entryOf(place.subject).faults?.find((fault) => fault.dropped);
   return dropped
     ? unknown({ ...place, path: dropped.path }, `It could not be judged: ${dropped.path} ${dropped.message}.`)
@@ -64,56 +81,72 @@ const byPlace = (a: ReportObject, b: ReportObject): number =>
   compareText(a.kind, b.kind) ||
   compareText(a.name, b.name);
 
-function evaluate({ check }: PlannedCheck, { passes, waivers, allObjects }: RunState): Outcome {
-  const gaps = passes.map(({ inputs }) => inputs.gapsOf(check.inputs));
-  const contextGaps = new Map(gaps.flatMap(({ context }) => context).map((gap) => [gap.namespace, gap]));
-  const hasSeveralUnits = passes.filter(({ unit }) => unit).length > 1;
-  const waiversOf = remembered((id) => waivers.forCheck(id));
-  const fingerprinterOf = remembered(createFingerprinter);
-  const { counts, objects } = emptyOutcome('skipped');
+function evaluate(planned: PlannedCheck, { passes, waivers, isSubject, allObjects, onFinding }: RunState): Outcome {
+  const { check } = planned;
+  const unseen = passes.map(({ inputs }) => inputs.unseenBehind(check.inputs));
+  const unseenContext = new Map(unseen.flatMap(({ context }) => context).map((entry) => [entry.namespace, entry]));
 
-  for (const [given, { store, unit }] of resultsOf(check, passes)) {
-    const { status: judged, place, reason, fields, fix } = withdrawnIfUnseen(given, contextGaps, store);
-    const isFinding = judged === 'non-compliant';
-    const waiver = isFinding ? waiversOf(check.id)(place, unit?.name) : undefined;
-    const status = waiver ? 'waived' : judged;
+  const hasSeveralUnits = passes.filter(({ unit }) => unit).length > 1;
+  const waiverFor = waivers.forCheck(check.id);
+  const fingerprintOf = createFingerprinter(check.id);
+  const { counts, objects, byUnit } = emptyOutcome('skipped');
+  for (const [given, pass] of resultsOf(check, passes)) {
+    const { store } = pass;
+    const result = withdrawnIfUnseen(given, unseenContext, store);
+    const { place, reason, fields, fix, outlook } = result;
+    const unit = place.removed ? place.removed.unit : pass.unit?.name;
+    const isFinding = result.status === 'non-compliant';
+    // A waived crash loop must not hold the run up each time that its container starts again.
+    const waiver = isFinding || outlook ? waiverFor(place, unit) : undefined;
+    const status = waiver ? 'waived' : result.status;
     counts[COUNTER[status]] += 1;
+
+    const share = getOrCreate(byUnit, unit, () => ({ findings: 0, unknown: 0, examined: 0 }));
+    share.findings += Number(status === 'non-compliant');
+    share.unknown += Number(status === 'unknown');
+    share.examined += Number(status !== 'unknown' && isSubject(planned, place, pass));
     if (status === 'compliant' && counts.compliant > LISTED_COMPLIANT && !allObjects) continue;
+
     const { subject, container, path } = place;
     const entry = store.entryOf(place.writtenIn ?? subject);
-    objects.push({
+    const object: ReportObject = {
       status,
       apiVersion: subject.apiVersion,
       kind: subject.kind,
       namespace: subject.metadata.namespace,
       name: subject.metadata.name,
       container,
-      unit: unit?.name,
+      unit: unit,
       path,
-      location: locate(entry, path),
+      location: place.removed?.location ?? locate(entry, path),
       reason,
       fields: extended(fields, place.fields ?? {}),
       waiver: waiver && { reason: waiver.reason, expires: waiver.expires },
       fix: status === 'non-compliant' && isEditable(entry, path) ? fix : undefined,
-      fingerprint: fingerprinterOf(check.id)(place, isFinding, hasSeveralUnits ? unit?.name : undefined),
-    });
+      outlook: waiver ? undefined : outlook,
+      values: isFinding ? valuesAtFault(result) : undefined,
+      fingerprint: fingerprintOf(place, isFinding, hasSeveralUnits ? unit : undefined),
+    };
+    objects.push(object);
+    if (isFinding) onFinding?.(object, { check: planned, entry, fix });
   }
   objects.sort(byPlace);
 
-  const unread = unique(gaps.flatMap(({ subjects, context }) => [...subjects, ...context]).map((gap) => gap.reason));
+  const unread = unique(
+    unseen.flatMap(({ subjects, context }) => [...subjects, ...context]).map(({ reason }) => reason),
+  );
   const firstUnknown = objects.find((object) => object.status === 'unknown');
   const limitation =
     unread.length > 0
       ? `Not everything could be read: ${listed(unread, 'and', 4)}.`
       : firstUnknown &&
         `${plural(counts.unknown, 'object')} could not be judged. ${firstUnknown.kind} ${firstUnknown.name}: ${firstUnknown.reason}`;
-  if (counts.nonCompliant > 0)
-    return { status: 'failed', reason: limitation, sawOnlyPart: Boolean(limitation), counts, objects };
-  if (limitation) return { status: 'error', reason: limitation, counts, objects };
-  return objects.length > 0 ? { status: 'passed', counts, objects } : emptyOutcome('skipped', check.skipReason);
+  if (!limitation && objects.length === 0) return emptyOutcome('skipped', check.skipReason);
+  const status = counts.nonCompliant > 0 ? 'failed' : limitation ? 'error' : 'passed';
+  return { status, reason: limitation, counts, objects, byUnit, isUnconfined: unread.length > 0 };
 }
 
-export function runCheck(planned: PlannedCheck, state: RunState): CheckReport {
+export function runCheck(planned: PlannedCheck, state: RunState): CheckRun {
   const { id, suite, description, rationale, remediation, tags, mandatoryIn, certsuite } = planned.check;
   let outcome: Outcome;
   try {
@@ -121,7 +154,8 @@ export function runCheck(planned: PlannedCheck, state: RunState): CheckReport {
   } catch (error) {
     outcome = emptyOutcome('error', `The check itself failed: ${messageOf(error)}`);
   }
-  return {
+  const { byUnit, isUnconfined, ...results } = outcome;
+  const report = {
     id,
     suite,
     mandatory: planned.mandatory,
@@ -131,7 +165,9 @@ export function runCheck(planned: PlannedCheck, state: RunState): CheckReport {
     tags,
     mandatoryIn,
     certsuite,
-    sawOnlyPart: outcome.status === 'error',
-    ...outcome,
+    sawOnlyPart: isUnconfined || results.counts.unknown > 0,
+    examined: sumOf([...byUnit.values()], ({ examined }) => examined),
+    ...results,
   };
+  return { report, byUnit, isUnconfined };
 }

@@ -4,7 +4,6 @@ import type { Config } from '../config/config.ts';
 import { homeNamespace } from '../kubernetes/api/home-namespace.ts';
 import type { CheckReport, Report } from '../report/report.ts';
 import { waiverScope } from '../report/waiver-scope.ts';
-import type { Problem } from '../snapshot/snapshot.ts';
 import { remembered } from '../support/collections.ts';
 import { globMatcher, quoted, suggestion } from '../support/text.ts';
 import { type Coordinates, type Exemption, exemptionsOf, finderAmong } from './exemptions.ts';
@@ -68,7 +67,7 @@ export class Waivers {
   }
 
   /** What became of each, once the checks have run, with a warning for those that are misspelt, expired or unused. */
-  review(knownIds: string[], reports: CheckReport[], isFromFiles: boolean): { uses: Use[]; problems: Problem[] } {
+  review(knownIds: string[], reports: CheckReport[], isFromFiles: boolean): { uses: Use[]; warnings: string[] } {
     const unknownNote = remembered((pattern) => unknownCheckNote(pattern, knownIds));
     // Its finding may be among what a check could not see.
     const wasAssessed = remembered((pattern) => {
@@ -94,7 +93,7 @@ export class Waivers {
     ];
     return {
       uses: reviewed.map(({ use }) => use),
-      problems: reviewed.flatMap(({ message }) => (message ? { severity: 'warning' as const, message } : [])),
+      warnings: reviewed.flatMap(({ message }) => message || []),
     };
   }
 }

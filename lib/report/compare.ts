@@ -3,7 +3,10 @@ import { homeNamespace } from '../kubernetes/api/home-namespace.ts';
 import { groupBy, lazy } from '../support/collections.ts';
 import { Scope } from '../views/scope.ts';
 import { familyOf } from './fingerprint.ts';
-import type { CheckReport, Report, ReportObject, Verdict } from './report.ts';
+import { covers, knownUnseen } from './known.ts';
+import { withTodaysFindings } from './migrations.ts';
+import type { CheckReport, Report, ReportObject, Unseen, Verdict } from './report.ts';
+import { evidenceOfCheck, obstaclesIn, runVerdictOf } from './verdict.ts';
 
 export type Finding = { check: string; mandatory: boolean } & ReportObject;
 
@@ -18,14 +21,16 @@ export interface Comparison {
   unchecked: Finding[];
 }
 
-const hasUnreadInput = ({ problems, coverage }: Report): boolean =>
-  problems.some(({ severity }) => severity === 'error') || Boolean(coverage?.unseen.some(({ blocking }) => blocking));
+export interface RunComparison extends Comparison {
+  /** Unseen in both runs, with the same declaration. */
+  stillUnseen: Unseen[];
+}
 
 const placeOf = ({ kind, namespace, name, location }: ReportObject): string =>
   JSON.stringify([kind, namespace, name, location?.file]);
 
 /**
- * Gives each later finding its earlier self. A twin's number shifts when another is fixed, so the closest
+ * Gives each later finding its earlier self, unless it has got worse. A twin's number shifts when another is fixed, so the closest
  * likeness decides instead.
  */
 function pairUp(
@@ -37,12 +42,14 @@ function pairUp(
   const inhabited = lazy(() => new Set(check?.objects.map(placeOf)));
   const pairs = new Map<ReportObject, ReportObject>();
   const unpaired = new Set(earlier);
-  const pairBy = (likeness: (object: ReportObject) => string, among = earlier): void => {
+  const pairBy = (likeness: (object: ReportObject) => string, among = earlier, stemOf = familyOf): void => {
     const keyOf = (object: ReportObject): string =>
-      `${familyOf(object.fingerprint)} ${unitsMatter ? object.unit : ''} ${likeness(object)}`;
+      `${stemOf(object.fingerprint)} ${unitsMatter ? object.unit : ''} ${likeness(object)}`;
     const candidates = groupBy(among.filter((object) => unpaired.has(object)).reverse(), keyOf);
-    for (const object of later) {
-      const match = pairs.has(object) ? undefined : candidates.get(keyOf(object))?.pop();
+    for (const object of later.filter((each) => !pairs.has(each))) {
+      const alike = candidates.get(keyOf(object)) ?? [];
+      const index = alike.findLastIndex((known) => covers(known, object));
+      const [match] = index < 0 ? [] : alike.splice(index, 1);
       if (match && unpaired.delete(match)) pairs.set(object, match);
     }
   };
@@ -53,11 +60,20 @@ function pairUp(
     () => '',
     [...unpaired].filter((object) => !inhabited().has(placeOf(object))),
   );
+  pairBy(
+    ({ kind, namespace, name, path }) => `${kind} ${namespace} ${name} ${path}`,
+    earlier.filter(({ fingerprint }) => !fingerprint),
+    () => '',
+  );
   return pairs;
 }
 
 /** Whether the later run would have reported this finding, had it still been there. */
-function lookedAgain(earlier: Report, later: Report): (object: ReportObject, check?: CheckReport) => boolean {
+function lookedAgain(
+  earlier: Report,
+  later: Report,
+  stillUnseen: Unseen[],
+): (object: ReportObject, check?: CheckReport) => boolean {
   const { targets } = later.config;
   const scope = new Scope(targets);
   // A report does not hold the labels that would show whether other selectors still pick the object.
@@ -69,7 +85,7 @@ function lookedAgain(earlier: Report, later: Report): (object: ReportObject, che
       ...config.inputs,
       source: snapshot.source.type,
     });
-  const isComparable = !hasUnreadInput(later) && narrowingOf(earlier) === narrowingOf(later);
+  const isComparable = obstaclesIn(later).length === stillUnseen.length && narrowingOf(earlier) === narrowingOf(later);
   const hasSameNamespaces = targets.namespaces.join() === earlier.config.targets.namespaces.join();
   return (object, check) => {
     const namespace = homeNamespace(object.kind, object);
@@ -83,31 +99,25 @@ function lookedAgain(earlier: Report, later: Report): (object: ReportObject, che
   };
 }
 
-export function compareReports(earlier: Report, later: Report): Comparison {
-  const comparison: Comparison = { new: [], unchanged: [], fixed: [], waived: [], unchecked: [] };
+export function compareReports(saved: Report, later: Report): RunComparison {
+  // Two reports of one release agree on their fingerprints.
+  const earlier = saved.tool.version === later.tool.version ? saved : withTodaysFindings(saved);
+  const stillUnseen = knownUnseen(earlier, later);
+  const comparison: RunComparison = { new: [], unchanged: [], fixed: [], waived: [], unchecked: [], stillUnseen };
   const add = (group: keyof Comparison, { id, mandatory }: CheckReport, object: ReportObject): void =>
     void comparison[group].push({ check: id, mandatory, ...object });
   const having = (check: CheckReport | undefined, ...statuses: ReportObject['status'][]): ReportObject[] =>
     check?.objects.filter(({ status }) => statuses.includes(status)) ?? [];
   const byId = ({ checks }: Report): Map<string, CheckReport> => new Map(checks.map((check) => [check.id, check]));
   const [checksBefore, checksNow] = [byId(earlier), byId(later)];
-  // A report without units, as 0.1.0 wrote it, knows its findings in any unit. A lone unit may have been renamed.
+  // A report without units knows its findings in any unit. A lone unit may have been renamed.
   const unitCounts = [earlier, later].map(({ units = [] }) => units.length);
   const unitsMatter = Math.min(...unitCounts) > 0 && Math.max(...unitCounts) > 1;
-  const wasLookedFor = lookedAgain(earlier, later);
-
-  // A finding keeps its fingerprint when a later release reports it under another check.
-  const checkOfFamily = new Map(
-    later.checks.flatMap(({ id, objects }) => objects.map(({ fingerprint }) => [familyOf(fingerprint), id] as const)),
-  );
-  const known = groupBy(
-    // What the earlier run waived does not count as known, or a waiver's expiry would mean nothing.
-    earlier.checks.flatMap((check) => having(check, 'non-compliant').map((object) => ({ id: check.id, object }))),
-    ({ id, object }) => checkOfFamily.get(familyOf(object.fingerprint)) ?? id,
-  );
+  const wasLookedFor = lookedAgain(earlier, later, stillUnseen);
 
   for (const [id, check] of new Map([...checksBefore, ...checksNow])) {
-    const before = (known.get(id) ?? []).map(({ object }) => object);
+    // What the earlier run waived does not count as known, or a waiver's expiry would mean nothing.
+    const before = having(checksBefore.get(id), 'non-compliant');
     const now = having(checksNow.get(id), 'non-compliant', 'waived');
     const pairs = pairUp(before, now, unitsMatter, checksNow.get(id));
     for (const object of now) {
@@ -115,15 +125,20 @@ export function compareReports(earlier: Report, later: Report): Comparison {
       else if (pairs.has(object)) add('waived', check, object);
     }
     const lasting = new Set(pairs.values());
+    // One that has got worse is new, and its earlier self was not fixed.
+    const worse = new Set(now.filter((object) => !pairs.has(object)).map(({ fingerprint }) => fingerprint));
     for (const object of before)
-      if (!lasting.has(object)) add(wasLookedFor(object, checksNow.get(id)) ? 'fixed' : 'unchecked', check, object);
+      if (!lasting.has(object) && !worse.has(object.fingerprint))
+        add(wasLookedFor(object, checksNow.get(id)) ? 'fixed' : 'unchecked', check, object);
   }
   return comparison;
 }
 
-/** The verdict that the report would have without its known findings. "not-certified" can hide an incomplete run. */
-export function verdictOnNew(report: Report, comparison: Comparison): Verdict {
-  if (comparison.new.some(({ mandatory }) => mandatory)) return 'not-certified';
-  const hasGaps = hasUnreadInput(report) || report.checks.some((check) => check.mandatory && check.sawOnlyPart);
-  return hasGaps || report.verdict === 'incomplete' ? 'incomplete' : 'certified';
+/** The verdict that the report would have without what the earlier one knew. */
+export function verdictOnNew(report: Report, comparison: RunComparison): Verdict {
+  const fresh = groupBy(comparison.new, ({ check }) => check);
+  return runVerdictOf({
+    checks: report.checks.map((check) => ({ ...evidenceOfCheck(check), findings: fresh.get(check.id)?.length ?? 0 })),
+    unseen: obstaclesIn(report).length - comparison.stillUnseen.length,
+  });
 }

@@ -1,14 +1,14 @@
 // Reads a saved report as a stream, since it may be larger than a string can be.
 import { createReadStream } from 'node:fs';
-import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { Tokenizer, TokenParser } from '@streamparser/json';
 import * as z from 'zod';
 import { causeOf, UsageError } from '../support/errors.ts';
 import { fieldPath, type PathStep } from '../support/field-path.ts';
 import { VERSION } from '../support/package-files.ts';
 import { listed, quoted } from '../support/text.ts';
-import type { CheckReport } from './report.ts';
+import { upToDate } from './migrations.ts';
 import { reportSchema } from './schema.ts';
+import { evidenceOf, runVerdictOf } from './verdict.ts';
 
 export const reportFileSchema = reportSchema.extend({
   settingsDigest: z.string().describe('The digest of tool, selection and config.'),
@@ -21,19 +21,9 @@ export class DamagedReport extends UsageError {}
 
 const DEEPEST_NESTING = 100;
 
-async function* textOf(file: string): AsyncGenerator<string> {
-  let decoder: InstanceType<typeof TextDecoder> | undefined;
-  for await (const bytes of createReadStream(file) as AsyncIterable<Buffer>) {
-    decoder ??= new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8');
-    yield decoder.decode(bytes, { stream: true });
-  }
-}
-
 /** The file's top-level fields as far as they could be read, and what stopped the reading. */
 async function parseJson(file: string): Promise<{ fields: Record<string, unknown>; fault?: string }> {
   const [tokenizer, parser] = [new Tokenizer(), new TokenParser()];
-  // Its own decoder drops U+FEFF from within strings, which would look like an edit, or hide one.
-  Object.assign(tokenizer['bufferedString'], { decoder: new TextDecoder('utf-8', { ignoreBOM: true }) });
   tokenizer.onToken = (token) => parser.write(token);
   const keysByDepth: Set<string>[] = [];
   let fields: Record<string, unknown> = {};
@@ -49,7 +39,7 @@ async function parseJson(file: string): Promise<{ fields: Record<string, unknown
     keys.add(key);
   };
   try {
-    for await (const text of textOf(file)) tokenizer.write(text);
+    for await (const bytes of createReadStream(file)) tokenizer.write(bytes as Buffer);
     if (!parser.isEnded) return { fields, fault: 'it is cut short' };
     tokenizer.end();
     return { fields, fault };
@@ -60,14 +50,7 @@ async function parseJson(file: string): Promise<{ fields: Record<string, unknown
   }
 }
 
-/** 0.1.0 had no such field, and gave a failed check a reason only when something went unseen besides. */
-const withSawOnlyPart = (check: CheckReport): CheckReport => ({
-  ...check,
-  sawOnlyPart:
-    check.sawOnlyPart ?? (check.status === 'error' || (check.status === 'failed' && check.reason !== undefined)),
-});
-
-/** The report with this version's defaults in its config, and as it stands in the file. */
+/** The report, up to date and with the verdict that its checks give, and as it stands in the file. */
 export async function loadReport(file: string): Promise<{ report: ReportFile; asSaved: ReportFile }> {
   const { fields, fault } = await parseJson(file);
   const { apiVersion, kind } = fields;
@@ -81,8 +64,10 @@ export async function loadReport(file: string): Promise<{ report: ReportFile; as
 
   const { data, error } = reportFileSchema.safeParse(fields);
   const asSaved = fields as ReportFile;
-  if (data)
-    return { report: { ...asSaved, config: data.config, checks: asSaved.checks.map(withSawOnlyPart) }, asSaved };
+  if (data) {
+    const report = upToDate({ ...asSaved, config: data.config });
+    return { report: { ...report, verdict: runVerdictOf(evidenceOf(report)) }, asSaved };
+  }
   const faults = error.issues.map(({ path, message }) => `${fieldPath('', ...(path as PathStep[]))} (${message})`);
   const writer = reportSchema.shape.tool.safeParse(fields.tool).data?.version ?? VERSION;
   const hint = writer === VERSION ? '' : ` Or it needs kube-certify ${writer}, which wrote it; this is ${VERSION}.`;

@@ -9,4 +9,5 @@ export type ReportObject = CheckReport['objects'][number];
 export type Coverage = NonNullable<Report['coverage']>;
 export type Unseen = Coverage['unseen'][number];
 export type UnitReport = NonNullable<Report['units']>[number];
+export type UnitVerdict = UnitReport['verdict'];
 export type FrameworkReport = NonNullable<Report['frameworks']>[number];

@@ -29,6 +29,8 @@ const reportObject = z.object({
     })
     .optional(),
   fix: fixSchema.optional().describe('The edit that repairs the finding.'),
+  outlook: z.enum(['may-change', 'final']).optional().describe('Whether waiting can change it.'),
+  values: z.array(z.string()).optional().describe('Digests of the values at fault. A baseline knows only these.'),
   fingerprint: z.string().describe('Stays the same when lines move and pods get new names.'),
 });
 
@@ -51,6 +53,7 @@ const checkReport = z.object({
   status: z.enum(['passed', 'failed', 'skipped', 'error']),
   reason: z.string().optional().describe('Why it was skipped, or what it could not see.'),
   sawOnlyPart: z.boolean().optional().describe('Something that it needed went unseen, whether or not it also failed.'),
+  examined: count.optional().describe('How many of its results are about something that is worth a certificate.'),
   counts: z.object({ compliant: count, nonCompliant: count, waived: count, unknown: count }),
   objects: z
     .array(reportObject)
@@ -92,6 +95,7 @@ const unseen = z.object({
   unit: unitName,
   location: location.optional(),
   reason: z.string().describe('Why it could not be judged, and how to supply it.'),
+  digest: z.string().optional().describe('Of its declaration. A baseline knows it only while this stays the same.'),
   accepted: z.string().optional().describe('The reason of the entry in acceptUnseen that covers it.'),
   expires: z.string().optional().describe('The last day on which that entry holds.'),
   blocking: z.boolean().describe('It keeps the run from being certified.'),
@@ -112,7 +116,7 @@ const coverage = z.object({
 const unit = z.object({
   name: z.string(),
   kind: z.string().describe('What it is, such as chart, kustomization, bundle, catalog or HelmRelease.'),
-  verdict,
+  verdict: z.enum([...verdict.options, 'not-applicable']),
   deployment: z.string().optional().describe('Units with the same value are deployed together, and see each other.'),
   note: z.string().optional().describe('What was assumed in rendering it.'),
   rendering: z
@@ -194,5 +198,9 @@ export const reportSchema = z.object({
     .describe(
       'The checks of certsuite that the profile or expression asks for, and that reading the API cannot decide.',
     ),
+  documents: z
+    .array(z.object({ file: z.string(), line: z.int().positive(), text: z.string() }))
+    .optional()
+    .describe('The text of each document in which a finding has an edit, without comments and redacted values.'),
   checks: z.array(checkReport),
 });

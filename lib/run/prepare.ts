@@ -8,6 +8,8 @@ import { profileNamed } from '../config/profiles.ts';
 import type { Grant } from '../snapshot/snapshot.ts';
 import type { ConnectionOptions } from '../sources/cluster/connection.ts';
 import { uniqueSorted } from '../support/collections.ts';
+import { UsageError } from '../support/errors.ts';
+import { listed } from '../support/text.ts';
 import type { Certification } from '../evaluate/certify.ts';
 import { withFrameworksLoaded } from './frameworks.ts';
 import { planChecks } from '../evaluate/plan.ts';
@@ -17,6 +19,8 @@ import type { LoadedPolicies } from './policies.ts';
 export interface Selection extends ConnectionOptions {
   /** A config, or the path of one. */
   config?: ConfigInput | string;
+  /** The config was found in the working folder, and nobody named it. Its plugins are then refused. */
+  isConfigFound?: boolean;
   profile?: string;
   /** A check expression. */
   checks?: string;
@@ -73,10 +77,14 @@ function withOverrides(config: Config, selection: Selection): Config {
 
 async function pluginChecks(
   { plugins, pluginSettings }: Config,
-  { config }: Selection,
+  { config, isConfigFound }: Selection,
   builtin: readonly Check[],
 ): Promise<Check[]> {
   if (plugins.length === 0 && !pluginSettings) return [];
+  if (isConfigFound && plugins.length > 0)
+    throw new UsageError(
+      `${String(config)} names the plugins ${listed(plugins)}, which are code. If you trust them, name the config with --config.`,
+    );
   const folder = typeof config === 'string' ? dirname(config) : '.';
   const { loadPlugins } = await import('./plugins.ts');
   return loadPlugins(
@@ -98,14 +106,20 @@ async function policiesOf({ policies, targets }: Config, selection: Selection): 
 export interface Preparation extends Certification {
   /** What was listed to get the cluster's policies. */
   policyGrants: Grant[];
+  selection: Selection;
 }
 
-export async function prepare(builtinChecks: readonly Check[], selection: Selection): Promise<Preparation> {
+/** The config in effect. It runs no plugin. */
+export function configOf(selection: Selection): Config {
   const given =
     typeof selection.config === 'string'
       ? withPathsFrom(dirname(selection.config), loadConfig(selection.config, selection.onNotice))
       : parseConfig(selection.config);
-  const config = withFrameworksLoaded(withOverrides(given, selection));
+  return withFrameworksLoaded(withOverrides(given, selection));
+}
+
+export async function prepare(builtinChecks: readonly Check[], selection: Selection): Promise<Preparation> {
+  const config = configOf(selection);
   const policies = await policiesOf(config, selection);
   const withPolicies = [...builtinChecks, ...(policies?.checks ?? [])];
   const catalog = [...withPolicies, ...(await pluginChecks(config, selection, withPolicies))];
@@ -116,5 +130,6 @@ export async function prepare(builtinChecks: readonly Check[], selection: Select
     policies: policies?.objects,
     policyGrants: policies?.grants ?? [],
     allObjects: selection.allObjects,
+    selection,
   };
 }

@@ -32,6 +32,12 @@ export interface Entry {
   faults?: TypeFault[];
   /** For a ConfigMap: the paths at which the redactor found a credential. Snapshots of format 1 lack it. */
   credentials?: string[];
+  /** For a ConfigMap: the names of its keys. Absent if the snapshot did not record them. */
+  keys?: { data: string[]; binaryData: string[] };
+  /** Tells apart entries of one unit that declare one object with different content, which redaction may hide. */
+  variant?: number;
+  /** The images of its containers that another tool, such as Skaffold, builds and replaces. */
+  builtImages?: string[];
   /** For a ConfigMap: the label keys that each entry of its data names. Absent if the snapshot did not record them. */
   labelKeys?: Record<string, string[]>;
   /** In a declared object, the paths of required fields that it lacked and that got their zero value. */

@@ -36,3 +36,10 @@ export function valueAt(value: unknown, ...keys: string[]): unknown {
 /** As `valueAt`, through lists too. */
 export const valueAtSteps = (value: unknown, steps: readonly PathStep[]): unknown =>
   steps.reduce((inner, step) => (hasFields(inner) && Object.hasOwn(inner, step) ? inner[step] : undefined), value);
+
+/** A copy with another value at the path. */
+export function replacedAt(value: unknown, [step, ...rest]: PathStep[], replace: (old: unknown) => unknown): unknown {
+  if (step === undefined) return replace(value);
+  if (Array.isArray(value)) return value.with(Number(step), replacedAt(value[Number(step)], rest, replace));
+  return isRecord(value) ? { ...value, [step]: replacedAt(value[step], rest, replace) } : value;
+}

@@ -1,15 +1,16 @@
 import type { KubeObject } from '../kubernetes/api/objects.ts';
+import type { Location } from '../snapshot/origin.ts';
 
 export type Fields = Record<string, string[]>;
 
 /** Workloads that come from one source: a template and its older revisions, or a custom resource and what it made. */
-export interface Kinship {
+export interface CommonSource {
   source: KubeObject;
   /** Of those with the same fault, the lowest rank reports it. */
   rank: number;
 }
 
-/** What the engine must know about a place in a pod that is more, or less, than its object's one template. */
+/** What the evaluation must know about a place in a pod that is more, or less, than its object's one template. */
 export interface PodContext {
   /** The field's path in the pod. */
   field: string;
@@ -19,7 +20,7 @@ export interface PodContext {
   isPartial: boolean;
   /** What its controller made of it is in the snapshot, and shows whether an omission was filled in. */
   hasOffspring: boolean;
-  kinship?: Kinship;
+  commonSource?: CommonSource;
   /** The name of the older revision that has the field. */
   revision?: string;
 }
@@ -41,5 +42,7 @@ export interface Place {
   within?: string;
   /** Gives the finding its file and line where the subject only groups what is at fault, as a Namespace does. */
   writtenIn?: KubeObject;
+  /** The subject is of the earlier state, and the change removes it. */
+  removed?: { unit?: string; location?: Location };
   pod?: PodContext;
 }

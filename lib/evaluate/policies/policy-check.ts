@@ -16,6 +16,7 @@ import { needsOfRules } from '../../views/admission/needs.ts';
 import { type Request, requestsByKind } from '../../views/admission/requests.ts';
 import { defineView } from '../../views/view.ts';
 import { allWorkloads } from '../../views/workloads/workloads.ts';
+import { fieldsAtFault } from './fields-at-fault.ts';
 import { type ParametersFor, parametersOf } from './parameters.ts';
 import type { BoundPolicy, PolicySet } from './policy-set.ts';
 import { sentence, textsOf } from './texts.ts';
@@ -26,7 +27,7 @@ const MOST_OVERRUNS = 3;
 interface Judgement {
   applies: boolean;
   /** By expression and message, with the bindings that led to each. */
-  denials: Map<string, Denial & { bindings: string[] }>;
+  denials: Map<string, Denial & { bindings: string[]; paths: string[] }>;
   unknown?: Unknown;
   ignored?: string;
 }
@@ -54,7 +55,16 @@ function judge({ policy, compiled, bindings }: BoundPolicy, request: Request, pa
       for (const denial of doubt ? [] : decision.denials) {
         const key = `${denial.expression}\0${denial.message}`;
         const earlier = judgement.denials.get(key)?.bindings ?? [];
-        judgement.denials.set(key, { ...denial, bindings: binding ? unique([...earlier, nameOf(binding)]) : [] });
+        const paths = fieldsAtFault(
+          denial,
+          request.subject,
+          (list, index) => compiled.decide(request.inputsWithOnly(version, list, index), params)?.denials ?? [],
+        );
+        judgement.denials.set(key, {
+          ...denial,
+          paths,
+          bindings: binding ? unique([...earlier, nameOf(binding)]) : [],
+        });
       }
     }
   }
@@ -63,9 +73,9 @@ function judge({ policy, compiled, bindings }: BoundPolicy, request: Request, pa
 
 function* resultsOf(subject: KubeObject, judgement: Judgement): Generator<Result> {
   const { applies, denials, ignored } = judgement;
-  for (const { message, expression, steps, bindings } of denials.values()) {
+  for (const { message, expression, steps, bindings, paths } of denials.values()) {
     const place = { subject, path: fieldPath('', ...steps) || undefined, key: oneLine(expression) };
-    yield nonCompliant(place, sentence(message), bindings.length > 0 ? { bindings } : undefined);
+    yield { ...nonCompliant(place, sentence(message), bindings.length > 0 ? { bindings } : undefined), paths };
   }
   if (judgement.unknown) yield unknown(subject, `The policy's verdict depends on ${judgement.unknown.what}.`);
   else if (applies && denials.size === 0)

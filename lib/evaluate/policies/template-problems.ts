@@ -2,14 +2,14 @@
 import { POLICY_SUITE } from '../../config/profiles.ts';
 import { builtinType, POD } from '../../kubernetes/api/kinds.ts';
 import { groupKindOf, isObserved } from '../../kubernetes/api/objects.ts';
-import type { Problem } from '../../snapshot/snapshot.ts';
 import { uniqueSorted } from '../../support/collections.ts';
 import { listed } from '../../support/text.ts';
 import type { Account } from '../coverage.ts';
 import type { Plan } from '../plan.ts';
 
-export function templateProblems(accounts: Account[], plan: Plan): Problem[] {
-  return plan.checks.flatMap(({ check, needs, skipped }): Problem[] => {
+/** A warning for each such policy. */
+export function unjudgedTemplates(accounts: Account[], plan: Plan): string[] {
+  return plan.checks.flatMap(({ check, needs, skipped }) => {
     const named = new Set(needs.map(({ type }) => type));
     if (skipped || check.suite !== POLICY_SUITE || !named.has(POD)) return [];
     const missed = accounts
@@ -18,6 +18,6 @@ export function templateProblems(accounts: Account[], plan: Plan): Problem[] {
       .filter((type) => !named.has(type));
     const resources = listed(uniqueSorted(missed.map(({ resource }) => resource)));
     const message = `${check.id} names pods but not ${resources}, so their pod templates were not judged, and a cluster may still deny their pods. Add these resources to its rules and expressions.`;
-    return missed.length > 0 ? [{ severity: 'warning', message }] : [];
+    return missed.length > 0 ? [message] : [];
   });
 }

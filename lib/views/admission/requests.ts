@@ -11,6 +11,7 @@ import { celValue } from '../../kubernetes/cel/values.ts';
 import { CSV, isCopy } from '../../kubernetes/olm/olm.ts';
 import { withUnknowns } from '../../snapshot/unknowns.ts';
 import { getOrCreate, groupBy, lazy } from '../../support/collections.ts';
+import { type PathStep, replacedAt } from '../../support/field-path.ts';
 import { releases } from '../cluster/releases.ts';
 import { definitions } from '../validity/definitions.ts';
 import { defineView, type View } from '../view.ts';
@@ -23,6 +24,8 @@ export interface Request extends Matchable {
   subject: KubeObject;
   /** The CEL values that a policy gets, if its rules take the object in this version. */
   inputsAs(version: string): PolicyInputs;
+  /** The same, with only one item left in a list of the object. */
+  inputsWithOnly(version: string, list: PathStep[], index: number): PolicyInputs;
 }
 
 interface Kind extends RequestedType {
@@ -70,6 +73,8 @@ function converted(admitted: Fields, { group, kind, version: own, crd }: Kind, v
 
 function requestFor(subject: KubeObject, type: Kind, range: Releases, namespace?: () => NamespaceState): Request {
   const admitted = lazy(() => withUnknowns(asAdmitted(subject, range, type.crd)));
+  const objectAs = (version: string): Fields =>
+    version === type.version ? admitted() : converted(admitted(), type, version);
   const inputs = new Map<string, PolicyInputs>();
   return {
     subject,
@@ -84,10 +89,16 @@ function requestFor(subject: KubeObject, type: Kind, range: Releases, namespace?
     },
     inputsAs: (version) =>
       getOrCreate(inputs, version, () => ({
-        object: celValue(version === type.version ? admitted() : converted(admitted(), type, version), {}),
+        object: celValue(objectAs(version), {}),
         request: celValue(requestOf(subject, type, version)),
         namespaceObject: namespace?.().value ?? null,
       })),
+    inputsWithOnly(version, list, index) {
+      const object = replacedAt(objectAs(version), list, (items) =>
+        Array.isArray(items) ? items.slice(index, index + 1) : items,
+      );
+      return { ...this.inputsAs(version), object: celValue(object, {}) };
+    },
   };
 }
 

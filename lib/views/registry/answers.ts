@@ -1,4 +1,4 @@
-// Views that put questions to registries. The engine asks them while it reads, and checks get the answers from the snapshot.
+// Views that put questions to registries. A run asks them while it reads, and checks get the answers from the snapshot.
 import type { ImageReference } from '../../kubernetes/images/image-reference.ts';
 import {
   type Answer,
@@ -24,7 +24,7 @@ interface AskingView extends View<unknown> {
 }
 
 const NEVER_ASKED = {
-  missing: 'the snapshot was taken without asking for it; take it with --registries and the config of this run',
+  missing: 'its registry was not asked; pass --registries, with the config of this run, also to take a snapshot',
 };
 
 const answersByName = defineView({

@@ -11,10 +11,10 @@ import type { Store } from '../../snapshot/store.ts';
 import { groupBy } from '../../support/collections.ts';
 import { isWithin, joinPaths, parseFieldPath, valueAtSteps } from '../../support/field-path.ts';
 import { operatorFamily } from '../operators/operator-family.ts';
-import type { Fields, Kinship, Place, PodContext } from '../place.ts';
+import type { Fields, CommonSource, Place, PodContext } from '../place.ts';
 import { defineView, type View } from '../view.ts';
 import { type CustomPod, customPodsOf, howWritten } from './custom-pods.ts';
-import { kinshipsOf } from './kinship.ts';
+import { commonSourcesOf } from './common-source.ts';
 import { tierOf, topMakerOf } from './makers.ts';
 import { type Revision, revisionsOf } from './revisions.ts';
 
@@ -25,7 +25,7 @@ interface Lineage {
   currentPods?: Pod[];
   older?: Revision[];
   revision?: string;
-  kinship?: Kinship;
+  commonSource?: CommonSource;
   hasOffspring?: boolean;
 }
 
@@ -83,10 +83,10 @@ export class Workload {
 
   /** The older revisions that still run, each as a workload. */
   olderRevisions(): Workload[] {
-    const { older = [], kinship } = this.lineage;
+    const { older = [], commonSource } = this.lineage;
     return older.map(({ name, template, pods }, index) => {
-      const ranked = kinship && { ...kinship, rank: kinship.rank + (index + 1) / (older.length + 1) };
-      return new Workload(this.object, template, pods, undefined, { revision: name, kinship: ranked });
+      const ranked = commonSource && { ...commonSource, rank: commonSource.rank + (index + 1) / (older.length + 1) };
+      return new Workload(this.object, template, pods, undefined, { revision: name, commonSource: ranked });
     });
   }
 
@@ -119,10 +119,10 @@ export class Workload {
   }
 
   private contextOf(field = ''): PodContext | undefined {
-    const { kinship, revision, hasOffspring = false } = this.lineage;
-    if (!kinship && !this.isPartial) return undefined;
+    const { commonSource, revision, hasOffspring = false } = this.lineage;
+    if (!commonSource && !this.isPartial) return undefined;
     const written = this.custom ? howWritten(this.custom, field) : 'no';
-    return { field, written, isPartial: this.isPartial, hasOffspring, kinship, revision };
+    return { field, written, isPartial: this.isPartial, hasOffspring, commonSource, revision };
   }
 }
 
@@ -150,13 +150,13 @@ function standaloneWorkloads(store: Store, config: Config): Workload[] {
     const found = customPodsOf(object, config);
     if (found.length > 0 && !isBare(object)) customPods.set(object, found);
   }
-  const { kinships, parents } = kinshipsOf([...families.keys()], new Set(customPods.keys()), store);
+  const { commonSources, parents } = commonSourcesOf([...families.keys()], new Set(customPods.keys()), store);
 
   return store.objects.flatMap((object) => {
-    const kinship = kinships.get(object);
+    const commonSource = commonSources.get(object);
     const members = families.get(object);
     if (!members) {
-      const lineage = { kinship, hasOffspring: parents.has(object) };
+      const lineage = { commonSource, hasOffspring: parents.has(object) };
       return (customPods.get(object) ?? []).map(
         (custom) => new Workload(object, custom, [], undefined, { ...lineage, custom }),
       );
@@ -165,7 +165,11 @@ function standaloneWorkloads(store: Store, config: Config): Workload[] {
     return podTemplatesOf(object).map((template) => {
       const { current, older } = revisionsOf(object, template, pods, store);
       const own = older.length > 0 ? { source: object, rank: 0 } : undefined;
-      return new Workload(object, template, pods, undefined, { currentPods: current, older, kinship: kinship ?? own });
+      return new Workload(object, template, pods, undefined, {
+        currentPods: current,
+        older,
+        commonSource: commonSource ?? own,
+      });
     });
   });
 }

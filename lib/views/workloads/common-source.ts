@@ -2,7 +2,7 @@
 import { JOB, POD } from '../../kubernetes/api/kinds.ts';
 import { isA, type KubeObject } from '../../kubernetes/api/objects.ts';
 import type { Store } from '../../snapshot/store.ts';
-import type { Kinship } from '../place.ts';
+import type { CommonSource } from '../place.ts';
 
 // A Deployment or StatefulSet lasts, so waivers and baselines know it by name. Pods and Jobs come and go in numbers,
 // and give way to the custom resource, which ranks by its distance from the source.
@@ -23,24 +23,24 @@ function controllersOf(object: KubeObject, store: Store): KubeObject[] {
 }
 
 /** `parents` are the custom resources whose controller has made one of `workloads`. */
-export function kinshipsOf(
+export function commonSourcesOf(
   workloads: KubeObject[],
   customResources: Set<KubeObject>,
   store: Store,
-): { kinships: Map<KubeObject, Kinship>; parents: Set<KubeObject> } {
-  const kinships = new Map<KubeObject, Kinship>();
+): { commonSources: Map<KubeObject, CommonSource>; parents: Set<KubeObject> } {
+  const commonSources = new Map<KubeObject, CommonSource>();
   const parents = new Set<KubeObject>();
   for (const object of customResources.size > 0 ? [...workloads, ...customResources] : []) {
     const above = controllersOf(object, store).filter((owner) => customResources.has(owner));
     const source = above.at(-1);
     if (!source) continue;
-    kinships.set(source, { source, rank: CUSTOM });
+    commonSources.set(source, { source, rank: CUSTOM });
     if (customResources.has(object)) {
-      kinships.set(object, { source, rank: CUSTOM + above.length });
+      commonSources.set(object, { source, rank: CUSTOM + above.length });
       continue;
     }
-    kinships.set(object, { source, rank: isA(object, POD) || isA(object, JOB) ? PASSING : LASTING });
+    commonSources.set(object, { source, rank: isA(object, POD) || isA(object, JOB) ? PASSING : LASTING });
     for (const owner of above) parents.add(owner);
   }
-  return { kinships, parents };
+  return { commonSources, parents };
 }
