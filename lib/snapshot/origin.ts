@@ -33,6 +33,16 @@ export interface Origin {
   writer?: Writer;
   /** By path, the fields of a rendered object that its own file does not hold as they are. */
   changed?: Record<string, FieldOrigin>;
+  /** The lines among those that wrote the object which a comment hands over to another tool. */
+  automated?: Location[];
+  /** The text of its document, as far as it may be shown. Of the items of a List, only the first has it. */
+  document?: DocumentText;
+}
+
+export interface DocumentText {
+  /** The line on which it starts. */
+  line: number;
+  text: string;
 }
 
 /** What changed a field in rendering or, if the field is absent, added the one that would hold it. */

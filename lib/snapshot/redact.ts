@@ -11,9 +11,11 @@ import {
   isHarmless,
   isSecretField,
   isSecretSetting,
+  isSlipOf,
   REDACTED,
   redactMessage,
   redactText,
+  redactUrl,
 } from './credentials.ts';
 import { showsCredential } from './likely-credentials.ts';
 
@@ -28,7 +30,8 @@ export interface Redaction {
 
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 const DATA_FIELDS = ['data', 'stringData', 'binaryData'];
-const MEANT_AS_DATA = /^(?:(?:string|binary)?[_-]?data|spec)$/i;
+const MEANT_AS_DATA = ['data', 'stringdata', 'binarydata', 'spec'];
+const SECRET_FIELDS = new Set([...DATA_FIELDS, 'apiVersion', 'kind', 'metadata', 'type', 'immutable', 'sops']);
 // Env variables, HTTP headers and parameters are pairs of a name and a value.
 const PAIR_NAMES = ['name', 'key', 'Name', 'Key', 'ParameterKey'];
 const PAIR_VALUES = new Set(['value', 'default', 'Value', 'val', 'stringValue', 'ParameterValue']);
@@ -44,6 +47,7 @@ const PLAIN_FIELD =
 // All below these is label keys or quantities, though a key may end in "token" and a quota counts "secrets".
 const KEY_FIELD =
   /^\w*(selectors?|label(Key)?s?|annotationKeys?|Expressions|topologyKeys?|tolerations|taints?|finalizers?)$|^(limits|requests|allocatedResources|hard|used|capacity|allocatable|ownerReferences)$/i;
+const ADDRESS_FIELD = /(url|uri|repo|repository|mirror|server|endpoint)s?$|^(resources|bases|components)$/i;
 const MESSAGE_FIELD = /^(message|note|reason|action|image)$/;
 // These end in the name of a container, which may well be "token".
 const PER_CONTAINER_ANNOTATION = /^container\.[\w.]+\.kubernetes\.io\//;
@@ -63,11 +67,19 @@ const treatmentOf = remembered((key): Treatment => {
   return (/[a-z]/.test(key) ? isSecretField : isSecretSetting)(key) ? 'secret' : 'text';
 });
 
+const isAddress = (key: string, value: string): boolean => ADDRESS_FIELD.test(key) && /^[\w:+.-]+:\/\/.*$/.test(value);
+
 const isEnvMap = remembered((key) => /env(ironment|s|Vars?|Variables)?$/i.test(key));
 
 const isSecretVariable = (key: string): boolean => isSecretSetting(key) && !PAIR_NAMES.includes(key);
 
-const isSecretKind = remembered((kind) => /^\s*secrets?\s*$/i.test(kind));
+const isSecretKind = remembered((kind) => isSlipOf(kind.trim(), 'secret'));
+
+const isMeantAsData = (key: string): boolean => MEANT_AS_DATA.some((meant) => isSlipOf(key, meant));
+
+const isPairValue = remembered((key) => PAIR_VALUES.has(key) || (key !== 'values' && isSlipOf(key, 'value')));
+
+const isMisspeltName = remembered((key) => isSlipOf(key, 'name'));
 
 function pairNameIn(fields: Record<string, unknown>): string | undefined {
   let first: string | undefined;
@@ -77,8 +89,16 @@ function pairNameIn(fields: Record<string, unknown>): string | undefined {
     if (isSecretSetting(name)) return name;
     first ??= name;
   }
-  return first;
+  if (first !== undefined) return first;
+  const name = fields[Object.keys(fields).find(isMisspeltName) ?? 'name'];
+  return typeof name === 'string' ? name : undefined;
 }
+
+const isStrayIn = (variable: Record<string, unknown>, key: string): boolean =>
+  !PAIR_NAMES.includes(key) &&
+  typeof variable.name === 'string' &&
+  isSecretSetting(variable.name) &&
+  !hasFields(variable[key]);
 
 /** Beside a name or a path, `key` picks an entry of a Secret. */
 const isAboutSecret = (key: string, fields: Record<string, unknown>): boolean =>
@@ -149,6 +169,7 @@ class Redactor {
     if (typeof value === 'string') {
       if (treatment === 'secret' || treatment === 'among-secrets') return redactNamed(key, value);
       if (treatment === 'plain' || value.length < SHORTEST_ASSIGNMENT) return value;
+      if (value.includes('@') && isAddress(key, value)) return redactUrl(value);
       if (value.length >= LONGEST_REMEMBERED) return (treatment === 'message' ? redactMessage : redactString)(value);
       return treatment === 'message' ? redactRepeatedMessage(value) : redactRepeated(value);
     }
@@ -187,10 +208,13 @@ class Redactor {
       const field = fields[key];
       let owner = key;
       let treatment = treatmentOf(key);
-      if (PAIR_VALUES.has(key)) {
+      // Whatever text stands beside a variable's name was meant as its value.
+      if (isPairValue(key) || (holdsVariables && isStrayIn(fields, key))) {
         const pairName = pairNameIn(fields);
         owner = pairName ?? parentKey;
         if (pairName === undefined ? parentTreatment === 'secret' : isSecretSetting(pairName)) treatment = 'secret';
+      } else if (parentKey === 'secretGenerator' && key === 'literals') {
+        treatment = 'secret';
       } else if (parentKey === 'stringData' || (treatment === 'text' && holdsVariables && isSecretVariable(key))) {
         treatment = 'secret';
       }
@@ -207,8 +231,11 @@ class Redactor {
     if (!isConfigMap && !isSecretKind(kind)) return;
     // Data in the wrong place leaves its key behind, so that the slip can be reported.
     if (!String(fields.apiVersion).includes('.')) {
-      this.misplacedData(fields, (key) => !DATA_FIELDS.includes(key));
-      if (isRecord(fields.metadata)) this.misplacedData(fields.metadata, () => true, 'metadata');
+      const isCore = fields.apiVersion !== undefined && isRecord(fields.metadata);
+      this.misplacedData(fields, (key) =>
+        isCore && !isConfigMap ? !SECRET_FIELDS.has(key) : isMeantAsData(key) && !DATA_FIELDS.includes(key),
+      );
+      if (isRecord(fields.metadata)) this.misplacedData(fields.metadata, isMeantAsData, 'metadata');
     }
     for (const key of DATA_FIELDS.filter((name) => name in fields)) {
       const data = fields[key];
@@ -223,7 +250,7 @@ class Redactor {
   }
 
   private misplacedData(fields: Record<string, unknown>, isMisplaced: (key: string) => boolean, ...at: string[]): void {
-    for (const key of Object.keys(fields).filter((name) => MEANT_AS_DATA.test(name) && isMisplaced(name))) {
+    for (const key of Object.keys(fields).filter(isMisplaced)) {
       fields[key] = REDACTED;
       this.note(false, ...at, key);
     }
@@ -249,12 +276,26 @@ export const redactField = (name: string, value: unknown): unknown =>
 export function redact(object: KubeObject): Redaction[] {
   const redactor = new Redactor(isCustomGroup(groupOf(object.apiVersion)));
   const { annotations = {} } = object.metadata;
-  if (LAST_APPLIED in annotations) Reflect.deleteProperty(annotations, LAST_APPLIED);
+  if (isRecord(annotations) && LAST_APPLIED in annotations) Reflect.deleteProperty(annotations, LAST_APPLIED);
   // Tools copy a Secret's data into its annotations.
-  for (const key of isSecretKind(object.kind) ? Object.keys(annotations) : []) {
+  for (const key of isSecretKind(object.kind) && isRecord(annotations) ? Object.keys(annotations) : []) {
     annotations[key] = REDACTED;
     redactor.note(false, 'metadata', 'annotations', key);
   }
   redactor.value(object, '', 'text');
   return redactor.redactions;
+}
+
+/** A copy of any parsed document, such as a list of objects or a kustomization, as it may be shown. */
+export function redactDocument(document: unknown): unknown {
+  if (Array.isArray(document)) return document.map(redactDocument);
+  if (!isRecord(document)) return redactField('', document);
+  const { apiVersion, kind, metadata, items } = document;
+  if (Array.isArray(items))
+    return { ...(redactDocument({ ...document, items: null }) as object), items: redactDocument(items) };
+  // Not structuredClone, which would keep what YAML aliases share in one place.
+  const copy: unknown = JSON.parse(JSON.stringify(document));
+  if (typeof apiVersion !== 'string' || typeof kind !== 'string' || !isRecord(metadata)) return redactField('', copy);
+  redact(copy as KubeObject);
+  return copy;
 }

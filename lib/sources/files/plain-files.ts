@@ -10,6 +10,7 @@ import { interruptibly } from '../../support/interrupt.ts';
 import { inMebibytes, LIMITS } from '../../support/limits.ts';
 import { decodeText } from '../../support/read-text.ts';
 import { readCatalogFile } from './renderers/olm/catalogs.ts';
+import { markAutomated } from './automation.ts';
 import type { Input } from './inputs.ts';
 import { faultyFile, type Manifest, readManifest, skippedFile, warningOn } from './manifest.ts';
 import { reportedPath } from './paths.ts';
@@ -41,7 +42,11 @@ const tooLarge = (name: string): Manifest =>
     `${name} is larger than the limit of ${inMebibytes(LIMITS.fileBytes)}. Split it, or use "kube-certify snapshot".`,
   );
 
-const readPlain = (text: string, name: string): Manifest => readCatalogFile(text, name) ?? readManifest(text, name);
+function readPlain(text: string, name: string): Manifest {
+  const manifest = readCatalogFile(text, name) ?? readManifest(text, name);
+  markAutomated(manifest.entries, () => text);
+  return manifest;
+}
 
 /** Bytes that are no text, and a program's error message, may stand where a manifest was meant to. */
 const isOfAnotherTool = (path: string, text: string): boolean =>

@@ -5,7 +5,7 @@ import { getOrCreate } from '../../support/collections.ts';
 import { UsageError } from '../../support/errors.ts';
 import { valueAt } from '../../support/field-path.ts';
 import { readText } from '../../support/read-text.ts';
-import { statsOf } from './paths.ts';
+import { realPath, statsOf } from './paths.ts';
 
 /** Leaves out what does not parse, which the program that renders it then explains. */
 export const nodesIn = (text: string): YamlNode[] =>
@@ -25,11 +25,23 @@ export function textAt(value: unknown, ...keys: string[]): string | undefined {
 export class SourceFiles {
   private readonly texts = new Map<string, string>();
   private readonly parsed = new Map<string, YamlNode[]>();
+  private readonly edited: Map<string, string>;
+
+  /** `edited` has the texts that stand in for what the disk holds, by any path to their files. */
+  constructor(edited: ReadonlyMap<string, string> = new Map()) {
+    this.edited = new Map([...edited].map(([path, text]) => [realPath(path), text.replace(/^\uFEFF/, '')]));
+  }
+
+  isEdited(path: string): boolean {
+    return this.edited.size > 0 && this.edited.has(realPath(path));
+  }
 
   text(path: string): string {
     return getOrCreate(this.texts, path, () => {
       try {
-        return statsOf(path)?.isFile() ? readText(path, 'the file').replace(/\r\n?/g, '\n') : '';
+        if (!statsOf(path)?.isFile()) return '';
+        const edited = this.isEdited(path) ? this.edited.get(realPath(path)) : undefined;
+        return (edited ?? readText(path, 'the file')).replace(/\r\n?/g, '\n');
       } catch (error) {
         if (error instanceof UsageError) return '';
         throw error;
