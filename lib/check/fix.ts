@@ -37,6 +37,7 @@ export function obstacleTo(edit: Edit, entry: Entry): string | undefined {
   if (valueAt(object, 'sops') !== undefined) return ENCRYPTED;
   if (JSON.stringify(edit).includes(REDACTED)) return 'Its value looks like a credential, which fix does not copy.';
   if (!origin) return undefined;
+  if (origin.revision) return `It is read from the revision ${origin.revision}, and fix edits the working tree.`;
   const writer = writerAt(origin, edit.path);
   if (writer === 'template') return 'Helm renders it, and fix edits no template.';
   if (writer === 'unknown') return MADE_IN_RENDERING;

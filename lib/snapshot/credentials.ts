@@ -1,6 +1,7 @@
 // Recognises credentials: by the name that they stand under, or by a form that nothing else has.
 import leven from 'leven';
 import { endsInImage, imagesInSetting, promisesImage } from '../kubernetes/images/image-settings.ts';
+import { holdsOnlyKeys } from '../kubernetes/labels/keys-in-text.ts';
 import { remembered } from '../support/collections.ts';
 import { wordsOf } from '../support/text.ts';
 
@@ -16,7 +17,7 @@ export function isSlipOf(given: string, meant: string): boolean {
 
 const spelt = (word: string): string => ['password', 'secret'].find((meant) => isSlipOf(word, meant)) ?? word;
 
-const letterWordsOf = (name: string): string => wordsOf(name.replace(/\d+/g, ' ')).replace(/\w{5,9}/g, spelt);
+const letterWordsOf = (name: string): string => wordsOf(name.replace(/\d+/g, ' ')).replace(/\b\w{5,9}\b/g, spelt);
 
 const STEMS =
   'passw(?:or)?d|passphrase|passcode|secret|token|credential|(?:api|access|private|licen[sc]e|account)key|requirepass|masterauth';
@@ -70,9 +71,9 @@ const READER = [
 ].join('|');
 const READS_ELSEWHERE = new RegExp(`^(?:(?:Bearer |Basic )?(?:${VARIABLE})+[;,\\\\]?$|${READER})`);
 
-/** Switches, what reads a credential from elsewhere, and the images that the images suite must see. */
+/** Switches, what reads a credential from elsewhere, and the images and label keys that checks must see. */
 export const isHarmless = (name: string, value: string): boolean =>
-  /^(?:|true|false)$/i.test(value) || READS_ELSEWHERE.test(value) || isImage(name, value);
+  /^(?:|true|false)$/i.test(value) || READS_ELSEWHERE.test(value) || isImage(name, value) || holdsOnlyKeys(name, value);
 
 /** Programs that take a password after a flag of one letter. */
 const PASSWORD_FLAG =

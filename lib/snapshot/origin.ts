@@ -4,6 +4,8 @@ import { fieldPath, parseFieldPath } from '../support/field-path.ts';
 export interface Location {
   file: string;
   line: number;
+  /** The Git revision that holds the file, if it is not the working tree's. */
+  revision?: string;
 }
 
 /** What stands at a location. Only in a file, a resource and a patch is it the field's own text. */
@@ -24,9 +26,7 @@ export interface FieldOrigin extends Location {
   writer: Writer;
 }
 
-export interface Origin {
-  file: string;
-  line: number;
+export interface Origin extends Location {
   /** For the object and every value in it, depth first, how many lines below `line` it stands. */
   offsets: number[];
   /** Absent means 'file'. */
@@ -38,6 +38,9 @@ export interface Origin {
   /** The text of its document, as far as it may be shown. Of the items of a List, only the first has it. */
   document?: DocumentText;
 }
+
+/** In a document's text, what stands for a comment or a redacted value, whatever its length. */
+export const HIDDEN = '…';
 
 export interface DocumentText {
   /** The line on which it starts. */

@@ -20,11 +20,6 @@ export interface Identity {
   namespace?: string;
 }
 
-interface Part {
-  document: EditableDocument;
-  line: number;
-}
-
 // Before a line of "---", between JSON values as jq writes them, and around a byte-order mark that starts a line.
 const BOUNDARY = /(?<=\n)(?=---(?!\S)|\uFEFF)|(?<=\}\r?\n)(?=\{)|(?<=(?:^|\n)\uFEFF)/;
 
@@ -51,7 +46,8 @@ function scalarsIn(node: Node, span: Span, steps: PathStep[] = []): PathStep[][]
 export class EditableFile {
   /** Byte-order marks stand between the documents. */
   private readonly pieces: (EditableDocument | string)[];
-  private readonly parts: Part[] = [];
+  readonly documents: EditableDocument[] = [];
+  private readonly lines = new Map<EditableDocument, number>();
   private readonly objectsByName = new Map<EditableDocument, Map<string, PathStep[][]>>();
 
   constructor(readonly text: string) {
@@ -59,7 +55,8 @@ export class EditableFile {
     this.pieces = text.split(BOUNDARY).map((piece) => {
       if (piece === '\uFEFF') return piece;
       const document = new EditableDocument(piece);
-      this.parts.push({ document, line });
+      this.documents.push(document);
+      this.lines.set(document, line);
       line += countLines(piece);
       return document;
     });
@@ -72,7 +69,17 @@ export class EditableFile {
 
   /** The line on which a document starts. */
   lineOf(document: EditableDocument): number {
-    return this.parts.find((part) => part.document === document)?.line ?? 1;
+    return this.lines.get(document) ?? 1;
+  }
+
+  documentAt(line: number): EditableDocument {
+    let [low, high] = [0, this.documents.length - 1];
+    while (low < high) {
+      const middle = Math.ceil((low + high) / 2);
+      if (this.lineOf(this.documents[middle] as EditableDocument) <= line) low = middle;
+      else high = middle - 1;
+    }
+    return this.documents[low] ?? new EditableDocument('');
   }
 
   /** The object that a line belongs to. Without an identity, the line alone must tell. */
@@ -88,7 +95,8 @@ export class EditableFile {
 
   /** The first document that is more than comments. */
   firstObject(): Site {
-    return this.objectAt(this.parts.find(({ document }) => /^(?!---)[^\s#]/m.test(document.text))?.line ?? 1);
+    const first = this.documents.find(({ text }) => /^(?!---)[^\s#]/m.test(text));
+    return this.objectAt(first ? this.lineOf(first) : 1);
   }
 
   /** The texts, numbers and booleans on a line. With `word`, only the texts that hold it. */
@@ -116,8 +124,8 @@ export class EditableFile {
   }
 
   private lookAt(line: number): { document: EditableDocument; fields: () => PathStep[][] } {
-    const { document = new EditableDocument(''), line: first = 1 } =
-      this.parts.findLast((part) => part.line <= line) ?? {};
+    const document = this.documentAt(line);
+    const first = this.lineOf(document);
     let root: Node | undefined;
     try {
       document.value();

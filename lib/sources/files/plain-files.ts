@@ -11,6 +11,7 @@ import { inMebibytes, LIMITS } from '../../support/limits.ts';
 import { decodeText } from '../../support/read-text.ts';
 import { readCatalogFile } from './renderers/olm/catalogs.ts';
 import { markAutomated } from './automation.ts';
+import { keepDocumentTexts } from './document-texts.ts';
 import type { Input } from './inputs.ts';
 import { faultyFile, type Manifest, readManifest, skippedFile, warningOn } from './manifest.ts';
 import { reportedPath } from './paths.ts';
@@ -45,6 +46,7 @@ const tooLarge = (name: string): Manifest =>
 function readPlain(text: string, name: string): Manifest {
   const manifest = readCatalogFile(text, name) ?? readManifest(text, name);
   markAutomated(manifest.entries, () => text);
+  keepDocumentTexts(manifest.entries, text);
   return manifest;
 }
 
