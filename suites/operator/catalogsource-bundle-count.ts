@@ -4,10 +4,10 @@ import { CATALOG_SOURCE, PACKAGE_MANIFEST, type PackageManifest, SUBSCRIPTION } 
 import { groupBy, uniqueSorted } from '../../lib/support/collections.ts';
 import { plural } from '../../lib/support/text.ts';
 import { csvs } from '../../lib/views/operators/operators.ts';
+import { subscriptionOf } from '../../lib/views/operators/subscriptions.ts';
 import { lookup } from '../../lib/views/resources.ts';
 import { csv, manifests } from '../examples.ts';
 import { COMMON } from '../scenarios.ts';
-import { subscriptionOf } from './subscriptions.ts';
 
 const bundlesIn = ({ status }: PackageManifest): string[] =>
   (status?.channels ?? []).flatMap(({ currentCSV, entries = [] }) => [

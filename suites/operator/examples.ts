@@ -33,19 +33,23 @@ install:
 
 export const OWNS_WIDGETS = 'customresourcedefinitions: {owned: [{name: widgets.example.com, kind: Widget}]}';
 
+/** With a status it is as a cluster shows it. */
 export const subscription = (spec: string, status = ''): string => `
   apiVersion: operators.coreos.com/v1alpha1
   kind: Subscription
-  metadata: {name: widget, namespace: operators}
+  metadata: {name: widget, namespace: operators${status && ', uid: 9c4e71b0'}}
   spec: {name: widget, ${spec}}
   ${status && `status: {${status}}`}`;
 
-/** An operator that OLM has installed, as a cluster shows it. */
-export const INSTALLED_OPERATOR = manifests(
-  csv({ observed: true, status: 'phase: Succeeded' }),
-  operatorGroup('shop'),
-  subscription('source: partners', 'installedCSV: widget.v1.2.0'),
-);
+/** An operator that OLM has installed, as a cluster shows it, with these conditions of its Subscription. */
+export const installedWith = (conditions: string): string =>
+  manifests(
+    csv({ observed: true, status: 'phase: Succeeded' }),
+    operatorGroup('shop'),
+    subscription('source: partners', `installedCSV: widget.v1.2.0${conditions && `, conditions: [${conditions}]`}`),
+  );
+
+export const INSTALLED_OPERATOR = installedWith('');
 
 const INSTALLED = '{type: Installed, status: "True"}';
 

@@ -1,6 +1,6 @@
 import { compliant, defineCheck, nonCompliant, unknown } from '../../lib/check/check.ts';
 import { listed } from '../../lib/support/text.ts';
-import { operators } from '../../lib/views/operators/operators.ts';
+import { watchingOperators } from '../../lib/views/operators/installs.ts';
 import { csv, manifests, operatorGroup } from '../examples.ts';
 import { modePlace, openModes } from './modes.ts';
 import { describeMode, modeUnknown } from './wording.ts';
@@ -22,14 +22,16 @@ export const installModeAllowed = defineCheck({
     passing: manifests(csv(), operatorGroup('shop')),
   },
   requires: ['operators.allowedInstallModes'],
-  inputs: { operators },
+  inputs: { operators: watchingOperators },
   skipReason: 'No operator with an install mode is in scope.',
   *run({ operators }, { config }) {
     const allowed = config.operators.allowedInstallModes;
     const expected = `It must be ${listed(allowed, 'or')}.`;
     for (const operator of operators) {
-      const { watch } = operator;
-      const place = modePlace(operator);
+      // A variable that narrows what it watches takes away none of the rights of its install.
+      const { installed = operator.watch } = operator.watch.override ?? {};
+      const watch = installed.mode && !allowed.includes(installed.mode) ? installed : operator.watch;
+      const place = modePlace({ ...operator, watch });
       const possible = openModes(operator);
       if (watch.unknown) yield unknown(place, modeUnknown(watch));
       else if (watch.mode) {

@@ -2,11 +2,11 @@ import { compliant, defineCheck, nonCompliant } from '../../lib/check/check.ts';
 import { isObserved, nameOf } from '../../lib/kubernetes/api/objects.ts';
 import { SUBSCRIPTION } from '../../lib/kubernetes/olm/olm.ts';
 import { csvs } from '../../lib/views/operators/operators.ts';
+import { subscriptionOf } from '../../lib/views/operators/subscriptions.ts';
 import { lookup } from '../../lib/views/resources.ts';
 import { csv } from '../examples.ts';
 import { COMMON } from '../scenarios.ts';
 import { INSTALLED_OPERATOR } from './examples.ts';
-import { subscriptionOf } from './subscriptions.ts';
 
 export const installSource = defineCheck({
   id: 'operator-install-source',

@@ -1,19 +1,21 @@
 import { compliant, defineCheck, nonCompliant, type Result } from '../../lib/check/check.ts';
+import { brokenForNow } from '../../lib/check/progress.ts';
 import { isA, isObserved } from '../../lib/kubernetes/api/objects.ts';
 import { CLUSTER_EXTENSION, conditionOf, CSV } from '../../lib/kubernetes/olm/olm.ts';
-import { type Operator, operators } from '../../lib/views/operators/operators.ts';
+import { type OlmOperator, operators } from '../../lib/views/operators/operators.ts';
 import { csv } from '../examples.ts';
 import { COMMON } from '../scenarios.ts';
 import { olmSays, statusFields } from './wording.ts';
 import { INSTALLED_OPERATOR } from './examples.ts';
 
-function judge({ object }: Operator): Result {
+function judge({ object }: OlmOperator): Result {
   if (isA(object, CSV)) {
     const { status } = object;
     const place = { subject: object, path: 'status.phase', fields: statusFields(status) };
     if (status?.phase === 'Succeeded') return compliant(place, 'Its phase is Succeeded.');
     const actual = status?.phase ? `Its phase is ${status.phase}` : 'It has no phase';
-    return nonCompliant(place, `${actual}, and should be in phase Succeeded.${olmSays(status)}`);
+    const broken = status?.phase === 'Failed' ? nonCompliant : brokenForNow;
+    return broken(place, `${actual}, and should be in phase Succeeded.${olmSays(status)}`);
   }
   const type = isA(object, CLUSTER_EXTENSION) ? 'Installed' : 'Ready';
   const condition = conditionOf(object, type);
@@ -21,7 +23,8 @@ function judge({ object }: Operator): Result {
   // Installed says only that nothing is installed. Progressing says why.
   const progressing = conditionOf(object, 'Progressing');
   const cause = progressing?.message && progressing.reason !== 'Succeeded' ? progressing : condition;
-  return nonCompliant(
+  const broken = progressing?.status === 'False' ? nonCompliant : brokenForNow;
+  return broken(
     { subject: object, path: 'status.conditions', fields: statusFields(cause) },
     `Its condition ${type} is ${condition?.status ?? 'missing'}, and should be True.${olmSays(cause)}`,
   );
@@ -37,11 +40,11 @@ export const installStatusSucceeded = defineCheck({
   rationale:
     'An operator that is pending or failed reconciles nothing, though its custom resources can still be created and look accepted.',
   remediation:
-    'Fix the cause that OLM gives in the finding. If the install is still under way, run again when it has ended.',
+    'Fix the cause that OLM gives in the finding. If the install is still under way, give it time with `--wait`.',
   certsuite: {
     comparison: 'stricter',
     difference:
-      'certsuite waits up to five minutes for a pending CSV; a snapshot shows one moment. Operators of OLM v1 are judged too.',
+      'certsuite waits up to five minutes for a pending CSV; here only `--wait` does. Operators of OLM v1 are judged too.',
   },
   examples: {
     failing: csv({ observed: true, status: 'phase: Failed\nreason: NoOperatorGroup' }),

@@ -1,6 +1,6 @@
 // What the checks on install modes share.
 import type { Place } from '../../lib/check/check.ts';
-import { isA, isObserved, nameOf } from '../../lib/kubernetes/api/objects.ts';
+import { describeObject, isA, isObserved, nameOf } from '../../lib/kubernetes/api/objects.ts';
 import { CLUSTER_EXTENSION, CSV, type InstallMode, supportedModes } from '../../lib/kubernetes/olm/olm.ts';
 import type { Operator } from '../../lib/views/operators/operators.ts';
 import { watchFields } from './wording.ts';
@@ -11,9 +11,14 @@ export const openModes = ({ object, watch }: Operator): InstallMode[] | undefine
     ? supportedModes(object)
     : undefined;
 
-/** An operator as the subject of a finding on its mode, which is written in its OperatorGroup if it has one. */
+/** An operator as the subject of a finding on its mode, which is written in a variable or its OperatorGroup if it has one. */
 export function modePlace({ object, watch }: Operator): Place {
-  const { group } = watch;
+  const { group, override } = watch;
+  if (override) {
+    const { writtenIn, path } = override;
+    const fields = { ...watchFields(watch), overriddenBy: [describeObject(writtenIn), path] };
+    return { subject: object, writtenIn, path: writtenIn === object ? path : undefined, fields };
+  }
   if (group)
     return { subject: object, writtenIn: group, fields: { ...watchFields(watch), operatorGroup: [nameOf(group)] } };
   const path = isA(object, CLUSTER_EXTENSION) ? 'spec.config.inline.watchNamespace' : undefined;

@@ -1,12 +1,12 @@
 import { defineCheck, nonCompliant, type Result, unknown } from '../../lib/check/check.ts';
 import { type KubeObject, nameOf } from '../../lib/kubernetes/api/objects.ts';
 import { namespaces } from '../../lib/views/cluster/namespaces.ts';
-import { operatorsByNamespace } from '../../lib/views/operators/installs.ts';
-import { type Operator, operators } from '../../lib/views/operators/operators.ts';
+import { operatorsByNamespace, watchingOperators } from '../../lib/views/operators/installs.ts';
+import { isTenantNamespace, type Operator } from '../../lib/views/operators/operators.ts';
 import { strangersIn } from '../../lib/views/operators/residents.ts';
 import { csv, manifests, operatorGroup } from '../examples.ts';
 import { judgeDedication } from '../tenancy/dedicated-namespace.ts';
-import { isTenantNamespace, judgeTenantMode } from '../tenancy/install-mode.ts';
+import { judgeTenantMode } from '../tenancy/install-mode.ts';
 import { openModes } from './modes.ts';
 
 /** What keeps an operator from being a tenant operator, as a result on its namespace. */
@@ -49,7 +49,7 @@ export const tenantNamespaces = defineCheck({
     failing: manifests(csv({ modes: ['AllNamespaces'] }), operatorGroup()),
     passing: manifests(csv({ modes: ['MultiNamespace'] }), operatorGroup('shop', 'blog')),
   },
-  inputs: { underTest: operators, operatorsByNamespace, strangersIn, namespaces },
+  inputs: { underTest: watchingOperators, operatorsByNamespace, strangersIn, namespaces },
   skipReason: 'No installed operator is in a tenant namespace.',
   *run({ underTest, operatorsByNamespace, strangersIn, namespaces }, { config }) {
     const homes = new Set(underTest.map(({ namespace }) => namespace));

@@ -20,9 +20,23 @@ function judgeExtension(extension: Extension): Result {
 function judgeSubscription(subscription: Subscription): Result {
   const approval = subscription.spec.installPlanApproval || 'Automatic';
   const place = { subject: subscription, path: 'spec.installPlanApproval', fields: { requested: [approval] } };
-  return approval === 'Manual'
-    ? compliant(place, 'Each upgrade waits for approval.')
-    : nonCompliant(place, `Its install plan approval is ${approval}, so it upgrades by itself. It should be Manual.`);
+  if (approval !== 'Manual')
+    return nonCompliant(
+      place,
+      `Its install plan approval is ${approval}, so it upgrades by itself. It should be Manual.`,
+    );
+  const { startingCSV } = subscription.spec;
+  const installed = subscription.status?.installedCSV;
+  return startingCSV && installed && installed !== startingCSV
+    ? nonCompliant(
+        {
+          subject: subscription,
+          path: 'spec.startingCSV',
+          fields: { requested: [startingCSV], installed: [installed] },
+        },
+        `It asks for ${startingCSV}, but has installed ${installed}. A new install would not give what runs now.`,
+      )
+    : compliant(place, 'Each upgrade waits for approval.');
 }
 
 export const versionPinned = defineCheck({
@@ -31,10 +45,11 @@ export const versionPinned = defineCheck({
   tags: ['core'],
   mandatoryIn: [],
   description:
-    'A ClusterExtension or Operator asks for one exact version, and a Subscription has `installPlanApproval: Manual`.',
+    'A ClusterExtension or Operator asks for one exact version, and a Subscription has `installPlanApproval: Manual` and has not moved past its `startingCSV`.',
   rationale:
     'Otherwise the operator upgrades whenever its catalog does, and what runs is no longer what was certified. `startingCSV` does not hold a Subscription back: it only says where to begin.',
-  remediation: 'Ask for an exact version such as `1.2.3`. In a Subscription, set `spec.installPlanApproval: Manual`.',
+  remediation:
+    'Ask for an exact version such as `1.2.3`. In a Subscription, set `spec.installPlanApproval: Manual`, and change `spec.startingCSV` with each upgrade that you approve.',
   examples: { failing: extension('~1.2'), passing: extension('1.2.3') },
   inputs: { extensions, subscriptions: subjects(SUBSCRIPTION) },
   skipReason: 'No Subscription, ClusterExtension or Operator is in scope.',

@@ -1,5 +1,6 @@
 // How operator and tenancy checks speak of an install.
 import type { Fields } from '../../lib/check/check.ts';
+import { describeObject } from '../../lib/kubernetes/api/objects.ts';
 import type { Condition } from '../../lib/kubernetes/olm/olm.ts';
 import { listed, quoted } from '../../lib/support/text.ts';
 import type { Watch } from '../../lib/views/operators/operators.ts';
@@ -10,8 +11,9 @@ export const watchFields = ({ mode, targets }: Watch): Fields => ({
 });
 
 /** "SingleNamespace mode (watching shop)" */
-export const describeMode = ({ mode, targets }: Watch): string =>
-  `${mode} mode${targets.length > 0 ? ` (watching ${listed(targets)})` : ''}`;
+export const describeMode = ({ mode, targets, override }: Watch): string =>
+  `${mode} mode${targets.length > 0 ? ` (watching ${listed(targets)})` : ''}` +
+  (override ? ` because ${describeObject(override.writtenIn)} sets WATCH_NAMESPACE` : '');
 
 export const modeUnknown = ({ unknown }: Watch): string => `Its install mode is not known: ${unknown}.`;
 

@@ -60,7 +60,7 @@ export const dedicatedNamespace = defineCheck({
   tags: ['core'],
   mandatoryIn: ['default'],
   description:
-    "A namespace with a tenant operator (one that watches chosen namespaces, and not its own) holds only its operators' controllers: no operand pods, no unrelated pods, and no copy of an operator from elsewhere unless that is cluster-wide. OLM's catalog pods and finished pods are fine.",
+    "A namespace with a tenant operator (one that watches chosen namespaces, and not its own) holds only its operators' controllers: no operands and no other workloads, with or without a pod. No operator from elsewhere watches it, unless that is cluster-wide. OLM's catalog pods, and pods and Jobs that have finished, are fine.",
   rationale:
     "Whoever can run a pod in the operator's namespace can use its service account, and so gains its rights in every namespace that it watches. Another operator that watches the namespace can do the same.",
   remediation:

@@ -21,7 +21,8 @@ export const operandsWatched = defineCheck({
   suite: 'tenancy',
   tags: ['core'],
   mandatoryIn: ['default'],
-  description: 'A custom resource whose CRD a CSV owns lies in a namespace that one of the owning operators watches.',
+  description:
+    'A custom resource whose kind an operator owns lies in a namespace that one of the owning operators watches. A CSV lists the kinds that it owns, and for one of `tenancy.operators` its rights tell.',
   rationale:
     'A CRD is valid across the cluster, so the API server accepts the resource anywhere. Outside the watched namespaces nothing reconciles it, and no error says so.',
   remediation:

@@ -9,7 +9,7 @@ import type {
   V1Toleration,
 } from '@kubernetes/client-node';
 import { customType } from '../api/kinds.ts';
-import type { KubeObject, Labels } from '../api/objects.ts';
+import { isA, type KubeObject, type Labels } from '../api/objects.ts';
 
 export const INSTALL_MODES = ['OwnNamespace', 'SingleNamespace', 'MultiNamespace', 'AllNamespaces'] as const;
 export type InstallMode = (typeof INSTALL_MODES)[number];
@@ -129,6 +129,13 @@ export const EARLY_OPERATOR = customType<EarlyOperator>(
   'Cluster',
 );
 
+/** What an install overrides in its operator's deployments, and the path of that. */
+export function deploymentConfigOf(object: KubeObject): { config: DeploymentConfig; path: string } | undefined {
+  if (isA(object, SUBSCRIPTION)) return { config: object.spec.config ?? {}, path: 'spec.config' };
+  if (!isA(object, CLUSTER_EXTENSION)) return undefined;
+  return { config: object.spec.config?.inline?.deploymentConfig ?? {}, path: 'spec.config.inline.deploymentConfig' };
+}
+
 const COPIED_FROM = 'olm.copiedFrom';
 
 /** The namespace of the original, if this CSV is one of the copies that OLM leaves in watched namespaces. */
@@ -142,7 +149,8 @@ export function copiedFrom({ metadata, status }: Csv): string | undefined {
 export const isCopy = (csv: Csv): boolean => copiedFrom(csv) !== undefined;
 
 /** The operator's name without its version: "widget" for widget.v1.2.0. */
-export const csvStem = ({ metadata }: Csv): string => metadata.name.replace(/[.-]v?\d+\.\d+\.\d+.*$/, '');
+export const csvStem = ({ metadata }: Pick<Csv, 'metadata'>): string =>
+  metadata.name.replace(/[.-]v?\d+\.\d+\.\d+.*$/, '');
 
 /** Every RBAC rule that a CSV asks for, with its path. */
 export const csvRules = (

@@ -1,4 +1,5 @@
 import type { RbacV1Subject, V1PolicyRule } from '@kubernetes/client-node';
+import { getOrCreate } from '../../support/collections.ts';
 import { type KubeObject, resourceName } from '../api/objects.ts';
 
 export interface Binding extends KubeObject {
@@ -25,11 +26,21 @@ export const identitiesOf = (namespace: string | undefined, name: string): strin
   `Group system:serviceaccounts:${namespace}`,
 ];
 
+/** The groups that every service account is in. */
+export const EVERY_ACCOUNT = ['Group system:serviceaccounts', 'Group system:authenticated'];
+
 /** A binding's subjects, written as `identitiesOf` writes them. */
 export const identitiesIn = (binding: Binding): string[] =>
   (binding.subjects ?? []).map(({ kind, name, namespace }) =>
     kind === 'ServiceAccount' ? userOf(namespace || binding.metadata.namespace, name) : `${kind} ${name}`,
   );
+
+export function bindingsByIdentity(bindings: Binding[]): Map<string, Binding[]> {
+  const byIdentity = new Map<string, Binding[]>();
+  for (const binding of bindings)
+    for (const identity of identitiesIn(binding)) getOrCreate(byIdentity, identity, () => []).push(binding);
+  return byIdentity;
+}
 
 /** The namespaces whose service accounts a binding names, one by one or as that namespace's group. */
 export const accountNamespacesOf = (binding: Binding): string[] =>

@@ -1,8 +1,8 @@
 // Role bindings, indexed by the service accounts that they reach.
 import { CLUSTER_ROLE_BINDING, ROLE_BINDING } from '../../kubernetes/api/kinds.ts';
 import { isObserved, type KubeObject } from '../../kubernetes/api/objects.ts';
-import { type Binding, identitiesIn, identitiesOf } from '../../kubernetes/rbac/rbac.ts';
-import { getOrCreate, lazy, unique } from '../../support/collections.ts';
+import { type Binding, bindingsByIdentity, identitiesOf } from '../../kubernetes/rbac/rbac.ts';
+import { lazy, unique } from '../../support/collections.ts';
 import { type Lookup, lookup } from '../resources.ts';
 import { defineView, type View } from '../view.ts';
 
@@ -39,10 +39,7 @@ const indexed = (bindings: View<Lookup<Binding>>): View<Bindings> =>
   defineView({
     uses: { bindings },
     compute({ bindings }, { store }) {
-      const byIdentity = new Map<string, Binding[]>();
-      for (const binding of bindings.all) {
-        for (const identity of identitiesIn(binding)) getOrCreate(byIdentity, identity, () => []).push(binding);
-      }
+      const byIdentity = bindingsByIdentity(bindings.all);
       const awaited = lazy(() => awaitedAccounts(bindings.all, store.objects));
       return {
         awaitedIn: (name) => awaited().get(name),

@@ -80,7 +80,7 @@ const bindingGrants: View<Grant[]> = defineView({
   },
 });
 
-function csvGrants(csv: Csv): Grant[] {
+export function csvGrants(csv: Csv): Grant[] {
   // OLM makes ClusterRoles of an operator's permissions when it watches all namespaces.
   const watchesAll = isObserved(csv)
     ? csv.metadata.annotations?.['olm.targetNamespaces'] === ''

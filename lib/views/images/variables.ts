@@ -1,11 +1,10 @@
 // The env variables that a container gets: its own, and those from ConfigMaps, which keep only entries that are images.
-import type { V1ConfigMap, V1EnvVar } from '@kubernetes/client-node';
-import type { Stored } from '../../kubernetes/api/objects.ts';
+import type { V1ConfigMap, V1Container, V1EnvVar } from '@kubernetes/client-node';
+import type { Labels, Stored } from '../../kubernetes/api/objects.ts';
 import { labelOf } from '../../kubernetes/labels/selectors.ts';
 import { fieldPath } from '../../support/field-path.ts';
 import type { Place } from '../place.ts';
 import type { Lookup } from '../resources.ts';
-import type { Container } from '../workloads/containers.ts';
 
 export type ConfigMaps = Pick<Lookup<Stored<V1ConfigMap>>, 'named'>;
 
@@ -17,8 +16,15 @@ export interface Variable {
   at(): Place;
 }
 
+/** A container, or what an install adds to an operator's containers. */
+export interface VariableHolder {
+  workload: { namespace?: string; labels?: Labels; annotations?: Labels };
+  spec: Pick<V1Container, 'env' | 'envFrom'>;
+  at(field: string): Place;
+}
+
 /** In the order in which the kubelet sets them, so that the last of a name counts. */
-export function variablesOf(container: Container, configMaps: ConfigMaps): Variable[] {
+export function variablesOf(container: VariableHolder, configMaps: ConfigMaps): Variable[] {
   const { workload, spec } = container;
   function entriesOf(mapName = ''): Variable[] {
     const subject = configMaps.named(mapName, workload.namespace);

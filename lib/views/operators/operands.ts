@@ -5,7 +5,8 @@ import { CSV, ownedCrds } from '../../kubernetes/olm/olm.ts';
 import { notListed } from '../../snapshot/reads.ts';
 import { getOrCreate } from '../../support/collections.ts';
 import { defineView, type View } from '../view.ts';
-import { copiesIn, operandKinds, ownedTypeKeys } from './installs.ts';
+import { copiesIn, kindsOfNamedOperators, operandKinds, ownedTypeKeys } from './installs.ts';
+import { namedOperators } from './named.ts';
 import { clusterOperators, type Operator, watches } from './operators.ts';
 
 /** Who could reconcile one kind in one namespace. */
@@ -22,16 +23,23 @@ export interface Operand extends Custody {
   object: KubeObject;
 }
 
-/** The namespaced custom resources under test whose CRD a CSV owns, or an operator that could not be read may own. */
+/** The namespaced custom resources under test whose kind an operator owns, or one that could not be read may own. */
 export const operands: View<Operand[]> = defineView({
   // Optional, because a kind that no operator owns need not be readable.
   needs: [{ type: 'custom-kinds', role: 'optional', metadataOnly: true }],
-  uses: { operandKinds, clusterOperators, copiesIn },
-  compute({ operandKinds, clusterOperators, copiesIn }, { store, scope, config, missed }) {
+  uses: { operandKinds, clusterOperators, copiesIn, namedOperators, kindsOfNamedOperators },
+  compute(
+    { operandKinds, clusterOperators, copiesIn, namedOperators, kindsOfNamedOperators },
+    { store, scope, config, missed },
+  ) {
     const operatorsUnread = clusterOperators.unread();
     const places = scope.isEverything ? [undefined] : config.targets.namespaces;
-    const ownedTypes = new Map(store.ofType(CSV).flatMap((csv) => ownedCrds(csv).map((crd) => [typeKey(crd), crd])));
-    for (const type of ownedTypes.values()) {
+    if (namedOperators.length > 0 && kindsOfNamedOperators.unread) missed(notListed(kindsOfNamedOperators.unread));
+    const ownedTypes = [
+      ...store.ofType(CSV).flatMap(ownedCrds),
+      ...namedOperators.flatMap(({ object }) => kindsOfNamedOperators.of(object)),
+    ];
+    for (const type of new Map(ownedTypes.map((each) => [typeKey(each), each])).values()) {
       if (store.coverage?.servedType(type)?.namespaced === false) continue;
       for (const namespace of places) {
         const message = store.coverage?.unread(type, namespace, { metadataOnly: true });

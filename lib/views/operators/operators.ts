@@ -1,4 +1,5 @@
 // Operators, and the namespaces that each one watches.
+import type { Config } from '../../config/config.ts';
 import { NAMESPACE } from '../../kubernetes/api/kinds.ts';
 import { isA, isObserved, type KubeObject, nameOf } from '../../kubernetes/api/objects.ts';
 import { matchesSelector, requirementsOf } from '../../kubernetes/labels/selectors.ts';
@@ -29,16 +30,20 @@ export interface Watch {
   unknown?: string;
   /** The one OperatorGroup that decides it. */
   group?: OperatorGroup;
+  /** A WATCH_NAMESPACE that makes it watch something else than its install says. */
+  override?: { writtenIn: KubeObject; path: string; installed: Watch };
 }
 
-export interface Operator<Kind extends KubeObject = Csv | ClusterExtension | EarlyOperator> {
+export interface Operator<Kind extends KubeObject = KubeObject> {
   object: Kind;
   /** Where its controllers run. OLM v1's early Operator kind does not say. */
   namespace?: string;
   watch: Watch;
 }
 
-function watching(own: string | undefined, namespaces: string[]): Watch {
+export type OlmOperator = Operator<Csv | ClusterExtension | EarlyOperator>;
+
+export function watching(own: string | undefined, namespaces: string[]): Watch {
   const targets = uniqueSorted(namespaces);
   if (targets.length === 0) return { targets, none: 'empty-selection' };
   if (targets.includes('')) return { targets: [], mode: 'AllNamespaces' };
@@ -52,6 +57,9 @@ export const watches = ({ mode, targets }: Watch, namespace: string): boolean =>
 /** It watches chosen namespaces, and its own is not among them. */
 export const isTenantOperator = ({ namespace, watch }: Operator): boolean =>
   watch.mode !== undefined && !watches(watch, namespace ?? '');
+
+export const isTenantNamespace = (namespace: string | undefined, { tenancy }: Config): boolean =>
+  namespace !== undefined && (tenancy.namespaces.length === 0 || tenancy.namespaces.includes(namespace));
 
 function selectionOf(group: OperatorGroup, namespaces: Lookup<KubeObject>): Watch {
   const own = group.metadata.namespace;
@@ -116,7 +124,7 @@ export const extensions: View<(ClusterExtension | EarlyOperator)[]> = defineView
     [...current, ...early].filter(({ metadata }) => scope.picksOperator(metadata.labels)),
 });
 
-export function extensionOperator(object: ClusterExtension | EarlyOperator): Operator {
+export function extensionOperator(object: ClusterExtension | EarlyOperator): OlmOperator {
   const spec: ClusterExtension['spec'] = isA(object, CLUSTER_EXTENSION) ? object.spec : {};
   return {
     object,
@@ -125,7 +133,8 @@ export function extensionOperator(object: ClusterExtension | EarlyOperator): Ope
   };
 }
 
-export const operators: View<Operator[]> = defineView({
+/** The operators of both OLMs under test, with what their installs say that they watch. */
+export const operators: View<OlmOperator[]> = defineView({
   uses: { csvOperators, extensions },
   compute: ({ csvOperators, extensions }) => [...csvOperators, ...extensions.map(extensionOperator)],
 });

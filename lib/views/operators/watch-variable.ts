@@ -1,0 +1,113 @@
+// An operator watches what its WATCH_NAMESPACE says. OLM's targets reach it only if the variable asks for them.
+import type { V1EnvVar } from '@kubernetes/client-node';
+import { DEPLOYMENT } from '../../kubernetes/api/kinds.ts';
+import { describeObject, isA, isObserved, type KubeObject } from '../../kubernetes/api/objects.ts';
+import { CSV, currentCsvs, deploymentConfigOf, SUBSCRIPTION } from '../../kubernetes/olm/olm.ts';
+import { podTemplatesOf } from '../../kubernetes/pods/pod-templates.ts';
+import { groupBy } from '../../support/collections.ts';
+import { lookup } from '../resources.ts';
+import { defineView, type View } from '../view.ts';
+import { type Operator, type Watch, watching } from './operators.ts';
+import { csvsOf } from './subscriptions.ts';
+
+const VARIABLE = 'WATCH_NAMESPACE';
+
+/** A list of variables that sets it. */
+interface Setting {
+  writtenIn: KubeObject;
+  path: string;
+  env: V1EnvVar[];
+  index: number;
+}
+
+function settingIn(writtenIn: KubeObject, base: string, env: V1EnvVar[] = []): Setting[] {
+  const index = env.findLastIndex(({ name }) => name === VARIABLE);
+  return index < 0 ? [] : [{ writtenIn, path: `${base}.env[${index}]`, env, index }];
+}
+
+export const settingsInPods = (object: KubeObject): Setting[] =>
+  podTemplatesOf(object).flatMap(({ path, spec }) =>
+    (spec?.containers ?? []).flatMap(({ env }, index) => settingIn(object, `${path}.spec.containers[${index}]`, env)),
+  );
+
+function settingsOfInstall(install: KubeObject): Setting[] {
+  const overrides = deploymentConfigOf(install);
+  return overrides ? settingIn(install, overrides.path, overrides.config.env) : [];
+}
+
+/** Nothing if only the running pod knows it. */
+function valueAt(env: V1EnvVar[], index: number, operator: Operator): string | undefined {
+  const { value = '', valueFrom } = env[index] ?? {};
+  const field = valueFrom?.fieldRef?.fieldPath;
+  if (field === 'metadata.namespace') return operator.namespace;
+  if (field === "metadata.annotations['olm.targetNamespaces']") return operator.watch.targets.join();
+  if (valueFrom && !value) return undefined;
+  const expanded = value.replace(/\$\(([\w.-]+)\)/g, (whole, other: string) => {
+    const earlier = env.slice(0, index).findLastIndex(({ name }) => name === other);
+    // One step only, so that variables that double each other cannot fill the memory.
+    const isPlain = earlier >= 0 && !env[earlier]?.value?.includes('$(');
+    return (isPlain ? valueAt(env, earlier, operator) : undefined) ?? whole;
+  });
+  return /^[\w\s,*-]*$/.test(expanded) ? expanded : undefined;
+}
+
+/** With several containers that set it, the operator watches all that any of them does. */
+export function watchUnder(settings: Setting[], operator: Operator): Watch {
+  const { namespace, watch: installed } = operator;
+  const namespacesOf = ({ env, index }: Setting): string[] | undefined =>
+    valueAt(env, index, operator)
+      ?.split(',')
+      .map((name) => name.trim().replace('*', ''));
+  const hidden = settings.find((setting) => !namespacesOf(setting));
+  if (hidden) {
+    const unknown = `${describeObject(hidden.writtenIn)} sets ${VARIABLE} to a value that only the running pod knows`;
+    return { targets: [], unknown };
+  }
+  const watchOf = (some: Setting[]): Watch =>
+    watching(
+      namespace,
+      some.flatMap((setting) => namespacesOf(setting) ?? []),
+    );
+  const differs = ({ targets }: Watch): boolean => targets.join() !== installed.targets.join();
+  const cause = settings.find((setting) => differs(watchOf([setting])));
+  const watch = watchOf(settings);
+  return cause && differs(watch)
+    ? { ...watch, override: { writtenIn: cause.writtenIn, path: cause.path, installed } }
+    : installed;
+}
+
+/** Gives an operator of OLM what it really watches. */
+export const withWatchVariable: View<(operator: Operator) => Operator> = defineView({
+  uses: {
+    subscriptions: lookup(SUBSCRIPTION, { optional: true, everywhere: true }),
+    deployments: lookup(DEPLOYMENT, { optional: true }),
+  },
+  compute({ subscriptions, deployments }, { store, scope }) {
+    const csvsIn = groupBy(currentCsvs(store.ofType(CSV)), ({ metadata }) => metadata.namespace);
+    return (operator: Operator) => {
+      const { object, namespace = '', watch } = operator;
+      if (!watch.mode) return operator;
+      const unknown =
+        (isA(object, CSV) ? subscriptions.unread(namespace) : undefined) ??
+        (scope.hasNamespace(namespace) ? deployments.unread(namespace) : undefined);
+      if (unknown) return { ...operator, watch: { targets: [], unknown } };
+
+      const subscribed = subscriptions
+        .inNamespace(namespace)
+        .filter((each) => csvsOf(each, csvsIn.get(namespace) ?? [], subscriptions).some((csv) => csv === object));
+      const ofInstall = [object, ...subscribed].flatMap(settingsOfInstall);
+      const running = deployments
+        .inNamespace(namespace)
+        .filter(
+          ({ metadata }) =>
+            isObserved(object) && metadata.ownerReferences?.some(({ uid }) => uid === object.metadata.uid),
+        );
+      // OLM puts an install's variables in the place of the CSV's.
+      const settings = [
+        ...(ofInstall.length > 0 ? ofInstall : settingsInPods(object)),
+        ...running.flatMap(settingsInPods),
+      ];
+      return { ...operator, watch: watchUnder(settings, operator) };
+    };
+  },
+});
