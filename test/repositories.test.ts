@@ -69,7 +69,7 @@ describe('the units of a repository', () => {
       'app/map.yaml': configMap('spare', {}),
       'app/replicas-patch.yaml': object('apps/v1', 'Deployment', 'web', { spec: { replicas: 2 } }),
       ...chart('web'),
-      'web/examples/pod.yaml': podText('example'),
+      'web/extras/pod.yaml': podText('example'),
       'web/files/pod.yaml': podText('included'),
       'web/templates/files.yaml': '{{ .Files.Get "files/pod.yaml" }}',
     });

@@ -13,7 +13,14 @@ import {
 import { findApi } from '../../kubernetes/api/served.ts';
 import { CSV, EARLY_OPERATOR } from '../../kubernetes/olm/olm.ts';
 import { inNamespace, locate } from '../../snapshot/lines.ts';
-import { assembleSnapshot, type Entry, hashed, type Problem, type Snapshot } from '../../snapshot/snapshot.ts';
+import {
+  assembleSnapshot,
+  type Entry,
+  hashed,
+  type Problem,
+  type Snapshot,
+  type Source,
+} from '../../snapshot/snapshot.ts';
 import type { Unit } from '../../snapshot/units.ts';
 import type { Unseen } from '../../snapshot/unseen.ts';
 import { compareText } from '../../support/collections.ts';
@@ -116,7 +123,7 @@ function tagged(manifest: UnitManifest): UnitManifest {
 interface Extras {
   facts?: Entry[];
   unseen?: Unseen[];
-  source?: { inputs?: string[]; excluded?: string[]; repositoryPrefix?: string };
+  source?: Pick<Extract<Source, { type: 'files' }>, 'inputs' | 'excluded' | 'notDeployed' | 'repositoryPrefix'>;
 }
 
 export function snapshotOfManifests(
@@ -154,6 +161,7 @@ export function snapshotOfManifests(
         files: [...files],
         skipped: uniqueBy(skipped, ({ file, reason }) => `${file}\0${reason}`),
         ...(excluded.length > 0 && { excluded }),
+        ...(source?.notDeployed?.length && { notDeployed: source.notDeployed }),
         ...(source?.repositoryPrefix !== undefined && { repositoryPrefix: source.repositoryPrefix }),
       },
       namespaces,

@@ -25,6 +25,8 @@ export interface Manifest {
   /** Why the file, or a part of it, was left out. */
   skipped?: string;
   originals?: Original[];
+  /** The tool whose source it is, unless a renderer takes it as it stands. */
+  tool?: string;
 }
 
 export const skippedFile = (file: string, skipped: string): Manifest => ({ file, entries: [], problems: [], skipped });

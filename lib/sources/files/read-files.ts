@@ -7,10 +7,8 @@ import { UsageError } from '../../support/errors.ts';
 import { interruptibly } from '../../support/interrupt.ts';
 import { LIMITS } from '../../support/limits.ts';
 import { snapshotOfManifests, type UnitManifest } from './assemble.ts';
-import { installBundles } from './renderers/olm/bundles.ts';
 import { readCrds } from './crds.ts';
 import { withUnits } from './deployments.ts';
-import { exclusionOf } from './exclude.ts';
 import { type Group, looseGroup } from './group.ts';
 import { type HelmOptions, requireOneChart } from './renderers/helm/options.ts';
 import { type Input, inputsAt } from './inputs.ts';
@@ -19,8 +17,8 @@ import { isApplication } from './originals.ts';
 import { realPath, repositoryRoot } from './paths.ts';
 import { dumpWarnings, readFound, readNamed, type Texts } from './plain-files.ts';
 import type { Found, Rendered } from './render-all.ts';
-import { accountForUnused } from './unused.ts';
-import { Walk } from './walk.ts';
+import { RENDERERS } from './renderers/index.ts';
+import { onlyDeployed, scopeRulesOf, withoutOtherTools } from './scope.ts';
 
 export interface FileOptions extends HelmOptions {
   /** Files, folders, charts, kustomizations, "-" for standard input, or one snapshot. */
@@ -58,17 +56,28 @@ function repositoryPrefix(): string | undefined {
 }
 
 /** Makes units of the bundles and catalogs among the loose and the spare files. The other spare ones are unused. */
-function withOperators({ groups, spare }: Rendered, namespaces: string[]): { groups: Group[]; unused: Manifest[] } {
+function withOperators(
+  { groups, spare }: Pick<Rendered, 'groups' | 'spare'>,
+  install: (manifests: Manifest[]) => UnitManifest[],
+): { groups: Group[]; unused: Manifest[] } {
   const loose = groups.flatMap(({ unit, manifests }) => (unit ? [] : manifests));
-  const installed: UnitManifest[] = installBundles([...loose, ...spare], namespaces);
+  const installed = install([...loose, ...spare]);
   const spareFiles = new Set(spare.map(({ file }) => file));
   const operators = [...groupBy(installed, ({ unit }) => unit?.name)].flatMap(([name, manifests]) =>
     name === undefined ? [] : { unit: manifests[0]?.unit, path: realPath(name), manifests, uses: [] },
   );
   const rest = installed.filter(({ unit }) => !unit);
+  // Applications know what declares them by its group.
+  const declarers = new Map(groups.flatMap((group) => (group.unit ? [] : [[group.manifests[0]?.file, group]])));
+  const files = groupBy(
+    rest.filter(({ file }) => !spareFiles.has(file)),
+    ({ file }) => file,
+  );
   return {
     groups: [
-      ...rest.filter(({ file }) => !spareFiles.has(file)).map(looseGroup),
+      ...[...files].map(([file, manifests]) =>
+        Object.assign(declarers.get(file) ?? { path: realPath(file), uses: [] }, { manifests }),
+      ),
       ...groups.filter(({ unit }) => unit),
       ...operators,
     ],
@@ -81,15 +90,12 @@ export async function readFiles({ from, values, set, ...options }: FileOptions):
   const { namespaces } = config.targets;
   const all = inputsAt(from);
   const folders = all.filter(({ type }) => type === 'folder');
-  const isExcluded = exclusionOf(
-    config.inputs.exclude,
-    folders.flatMap(({ path, real }) => [path, real]),
-  );
+  const rules = scopeRulesOf(all, config);
+  const { walk, isExcluded } = rules;
   const isLeftOut = ({ type, path }: Input): boolean =>
     (type === 'file' || type === 'packed chart') && isExcluded(path);
   const inputs = all.filter((input) => !isLeftOut(input));
   const named = new Set(all.map(({ real }) => real));
-  const walk = new Walk(named, isExcluded).add(folders.map(({ path }) => path));
 
   if (folders.length === 0 && !inputs.some(({ type }) => type === 'packed chart')) requireOneChart({ values, set }, 0);
 
@@ -133,18 +139,26 @@ export async function readFiles({ from, values, set, ...options }: FileOptions):
     rendered = { groups: loose.map(looseGroup), spare: [], notes: [] };
   }
 
+  const { installBundles } = await RENDERERS.olm.load();
   return interruptibly(() => {
-    const { groups, unused } = withOperators(rendered, namespaces);
-    const leftovers = accountForUnused(unused);
+    const others = withoutOtherTools(rendered.groups, rendered.spare, rules);
+    const own = withOperators(others, (manifests) => installBundles(manifests, namespaces));
+    const { groups, notDeployed, leftOut, ...scoped } = onlyDeployed(own.groups, own.unused, rules);
     const judged = withUnits(groups, named, config).map(objectLimiter());
     const files = new Set(judged.map(({ file }) => file));
-    const notes = [...leftovers.manifests, ...rendered.notes, ...walk.notes].filter(({ file }) => !files.has(file));
+    const explained = new Set([...leftOut, ...others.notes.map(({ file }) => file)]);
+    const notes = [
+      ...others.notes,
+      ...scoped.notes,
+      ...[...rendered.notes, ...walk.notes].filter(({ file }) => !explained.has(file)),
+    ].filter(({ file }) => !files.has(file));
     return snapshotOfManifests([...judged, ...notes, ...dumpWarnings(walk.files)], namespaces, {
       facts,
-      unseen: [...groups.flatMap(({ unseen }) => unseen ?? []), ...leftovers.unseen],
+      unseen: [...groups.flatMap(({ unseen }) => unseen ?? []), ...scoped.unseen, ...others.unseen],
       source: {
         inputs: all.map(({ name }) => name),
         excluded: [...all.filter(isLeftOut).map(({ name }) => name), ...walk.excluded],
+        notDeployed,
         repositoryPrefix: repositoryPrefix(),
       },
     });

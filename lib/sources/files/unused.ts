@@ -2,7 +2,7 @@
 import { basename, dirname, join, relative, sep } from 'node:path';
 import { installerOf } from '../../kubernetes/pods/installers.ts';
 import { isWorkloadKind } from '../../kubernetes/pods/pod-templates.ts';
-import type { Entry } from '../../snapshot/snapshot.ts';
+import { type Entry, hashOf } from '../../snapshot/snapshot.ts';
 import type { Unseen } from '../../snapshot/unseen.ts';
 import { groupBy } from '../../support/collections.ts';
 import { listed } from '../../support/text.ts';
@@ -52,13 +52,14 @@ function isWholeWorkload({ object }: Entry): boolean {
 }
 
 /** A patch that is switched off could be applied to no cluster. Its name or its folder says what it is. */
-const isPatch = ({ file, entries, problems }: Manifest): boolean =>
+export const isPatch = ({ file, entries, problems }: Manifest): boolean =>
   /(?<!dis)patch[^/]*$|(^|\/)patch(es)?\/[^/]+$/i.test(file) &&
   entries.length + problems.length > 0 &&
   !entries.some(isWholeWorkload);
 
-const unseenOf = ({ object: { kind, metadata }, origin }: Entry, file: string): Unseen => ({
+const unseenOf = ({ object, object: { kind, metadata }, origin }: Entry, file: string): Unseen => ({
   cause: 'unused-file',
+  digest: hashOf(JSON.stringify(object)),
   kind,
   ...(metadata.namespace && { namespace: metadata.namespace }),
   name: metadata.name,

@@ -44,11 +44,12 @@ export const imagesOfWorkload = (workload: Workload, containers: Container[]): I
 
 export const images: View<ImageUse[]> = defineView({
   uses: { containersAsRun },
-  compute: ({ containersAsRun }) =>
-    [...containersAsRun].flatMap(([workload, { all, reimaged }]) => [
-      ...imagesOfWorkload(workload, all),
-      ...reimaged.map(imageOf),
-    ]),
+  compute: ({ containersAsRun }, { store }) =>
+    [...containersAsRun].flatMap(([workload, { all, reimaged }]) => {
+      const uses = [...imagesOfWorkload(workload, all), ...reimaged.map(imageOf)];
+      const { builtImages } = store.entryOf(workload.object);
+      return builtImages ? uses.filter(({ text }) => !builtImages.includes(text)) : uses;
+    }),
 });
 
 /** A malformed reference is one fault, which images-valid-reference reports. The other checks leave it out. */

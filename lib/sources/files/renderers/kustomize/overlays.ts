@@ -4,7 +4,9 @@ import type { Context } from '../../context.ts';
 import type { Group } from '../../group.ts';
 import type { Manifest } from '../../manifest.ts';
 import { renderPackage } from '../../packages.ts';
-import { isBelow, realPath, reportedPath } from '../../paths.ts';
+import { isBelow, realPath, reportedPath, statsOf } from '../../paths.ts';
+import { readFound } from '../../plain-files.ts';
+import { asRenderFailure } from '../../render.ts';
 import { textAt } from '../../source-files.ts';
 import type { Package } from '../../walk.ts';
 import { build, readOutput } from './build.ts';
@@ -15,6 +17,7 @@ interface Found extends Package {
   layer: Layer;
 }
 
+const IDLE_COMPONENT = 'No overlay takes this Component, so only what it adds is judged.';
 const BASE_NAME = /(^|[-_.])(bases?|common|shared|templates?)($|[-_.])/i;
 
 const basesOf = (layer: Layer, { layers }: Context): Layer[] =>
@@ -49,6 +52,14 @@ function unitsAmong(found: Found[], context: Context): Found[] {
   return units;
 }
 
+/** The Components that no unit takes, and no other Component. */
+function idleComponents(found: Found[], units: Found[], { layers }: Context): Found[] {
+  const covered = new Set(units.flatMap(({ layer }) => layers.treeOf(layer)));
+  const idle = found.filter(({ layer }) => !covered.has(layer));
+  const inner = new Set(idle.flatMap(({ layer }) => layers.treeOf(layer).slice(1)));
+  return idle.filter(({ layer }) => !inner.has(layer));
+}
+
 export function renderKustomizations(packages: Package[], context: Context): Promise<Group[]> {
   const found = packages.flatMap((each) => {
     const layer = context.layers.at(realPath(each.path));
@@ -59,14 +70,26 @@ export function renderKustomizations(packages: Package[], context: Context): Pro
     context.onProgress?.(`Rendering ${reportedPath(top.folder)}`);
     return readOutput({ text, resources: resourcesOf(top, context), top }, context);
   };
-  return Promise.all(
-    unitsAmong(found, context).map((each) =>
-      renderPackage(each, {
-        unit: { name: reportedPath(each.path), kind: 'kustomization' },
-        file: each.layer.at().file,
-        uses: context.layers.usedBy(each.layer),
-        render: () => render(each.layer),
-      }),
-    ),
-  );
+  // Its patches mostly need objects that only an overlay brings. Then the files that it adds are judged as written.
+  const renderComponent = async (top: Layer): Promise<Manifest[]> => {
+    const added = context.layers.treeOf(top).flatMap((layer) => pathsAt(layer, 'resources'));
+    const files = added.filter((path) => statsOf(path)?.isFile());
+    if (files.length === 0) return [];
+    return render(top).catch((error: unknown) => {
+      asRenderFailure(error);
+      return files.map((file) => readFound(file, context.texts));
+    });
+  };
+  const groupOf = (each: Found, how: typeof render, note?: string): Promise<Group> =>
+    renderPackage(each, {
+      unit: { name: reportedPath(each.path), kind: 'kustomization', ...(note && { note }) },
+      file: each.layer.at().file,
+      uses: context.layers.usedBy(each.layer),
+      render: () => how(each.layer),
+    });
+  const units = unitsAmong(found, context);
+  return Promise.all([
+    ...units.map((each) => groupOf(each, render)),
+    ...idleComponents(found, units, context).map((each) => groupOf(each, renderComponent, IDLE_COMPONENT)),
+  ]);
 }

@@ -1,0 +1,98 @@
+// What stands in a repository and is switched off: the files that a deployed kustomization leaves unused, and all
+// that only they deploy.
+import { dirname, join, relative } from 'node:path';
+import { groupBy, unique } from '../../support/collections.ts';
+import { listed } from '../../support/text.ts';
+import type { Group } from './group.ts';
+import { type Manifest, warningOn } from './manifest.ts';
+import { realPath, reportedPath } from './paths.ts';
+import type { SourceFiles } from './source-files.ts';
+import { KUSTOMIZATION_NAMES, type NotDeployed, type Package } from './walk.ts';
+
+interface Repository {
+  groups: Group[];
+  /** The files of packages that no unit uses. */
+  unused: Manifest[];
+}
+
+interface Layout {
+  kustomizations: Package[];
+  files: SourceFiles;
+  /** Whether the user asks for a real path. */
+  isWanted: (path: string) => boolean;
+}
+
+const topOf = (group: Group): Group => (group.parent ? topOf(group.parent) : group);
+const usesOf = (groups: Group[]): Set<string> => new Set(groups.flatMap(({ uses }) => uses));
+
+/** By real path, the folder of the kustomization that could list it. One that is itself a kustomization counts only once it is commented out. */
+function ownersOf({ kustomizations, files }: Layout): Map<string, string> {
+  return new Map(
+    kustomizations.flatMap(({ path, files: own }) => {
+      const text = KUSTOMIZATION_NAMES.map((name) => files.text(join(path, name))).join('\n');
+      const commented = [...text.matchAll(/^\s*#+ *- +["']?((?:\.\/)?\w[\w./-]*)/gm)].map(([, name = '']) =>
+        join(path, name),
+      );
+      const folder = realPath(path);
+      return [...own, ...commented].map((file): [string, string] => [realPath(file), folder]);
+    }),
+  );
+}
+
+/** The groups at the top that a deployed kustomization leaves out. */
+function switchedOff(families: Map<Group, Group[]>, owners: Map<string, string>, { isWanted }: Layout): Group[] {
+  const deployedBy = (tops: Group[]): Set<string> =>
+    usesOf(tops.flatMap((top) => families.get(top)?.filter(({ parent }) => parent) ?? []));
+  const tops = [...families.keys()];
+  const everything = deployedBy(tops);
+  const doubtful = new Set(
+    tops.filter((top) => {
+      const owner = owners.get(top.path);
+      if (!owner || !everything.has(owner) || everything.has(top.path) || top.isAskedFor) return false;
+      // An application often stands beside the kustomization that it deploys.
+      const own = deployedBy([top]);
+      return !own.has(owner) && ![top.path, ...own].some(isWanted);
+    }),
+  );
+  const certain = deployedBy(tops.filter((top) => !doubtful.has(top)));
+  return [...doubtful].filter(({ path }) => certain.has(owners.get(path) ?? ''));
+}
+
+/** `notDeployed` may list files that something else uses too. */
+export function withoutSwitchedOff(
+  { groups, unused }: Repository,
+  layout: Layout,
+): Repository & { notDeployed: NotDeployed[]; warnings: Manifest[] } {
+  const deployed = usesOf(groups.filter(({ parent }) => parent));
+  if (deployed.size === 0) return { groups, unused, notDeployed: [], warnings: [] };
+  const owners = ownersOf(layout);
+  const families = groupBy(groups, topOf);
+  const off = switchedOff(families, owners, layout);
+  const gone = new Set(off.flatMap((top) => families.get(top) ?? []));
+  // An application may have been followed before another took the place of what declares it.
+  const [lost, kept] = [usesOf([...gone]), usesOf(groups.filter((group) => !gone.has(group) && group.parent))];
+  for (const [top, family] of families)
+    if (!family.includes(top) && lost.has(top.path) && !kept.has(top.path)) for (const group of family) gone.add(group);
+
+  const isIdle = ({ file, entries, problems, tool }: Manifest): boolean =>
+    !tool && entries.length + problems.length > 0 && deployed.has(owners.get(realPath(file)) ?? '');
+  const idle = [
+    ...off.map((top) => ({
+      path: top.path,
+      files: unique((families.get(top) ?? []).flatMap(({ manifests }) => manifests).map(({ file }) => file)),
+    })),
+    ...unused.filter(isIdle).map(({ file }) => ({ path: realPath(file), files: [file] })),
+  ];
+  const ownerOf = ({ path }: { path: string }): string => owners.get(path) ?? dirname(path);
+  const kustomization = (folder: string): string => `The kustomization in ${reportedPath(folder)}`;
+  return {
+    groups: groups.filter((group) => !gone.has(group)),
+    unused: unused.filter((manifest) => !isIdle(manifest)),
+    notDeployed: idle.map((each) => ({ ...each, reason: `${kustomization(ownerOf(each))} leaves it unused.` })),
+    warnings: [...groupBy(idle, ownerOf)].map(([folder, all]) => {
+      const names = listed(all.map(({ path }) => relative(folder, path)).sort(), 'and', 4);
+      const message = `${kustomization(folder)} leaves ${names} unused. What is not deployed is not judged; inputs.include brings it in.`;
+      return warningOn(all[0]?.files[0] ?? reportedPath(folder), message);
+    }),
+  };
+}

@@ -1,0 +1,199 @@
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'chai';
+import { beforeWithPrograms } from './support/cluster.ts';
+import { object } from './support/objects.ts';
+import {
+  application,
+  chart,
+  fluxKustomization,
+  locateRenderers,
+  podText,
+  read,
+  readIn,
+  repository,
+} from './support/repository.ts';
+
+const podsOf = ({ entries }) => entries('Pod').map(({ object }) => object.metadata.name);
+const leftOut = ({ snapshot }) =>
+  Object.fromEntries((snapshot.header.source.notDeployed ?? []).map(({ path, files }) => [path, files]));
+const projects = ({ report }) => report.coverage.unseen.map(({ kind, name }) => `${kind} ${name}`);
+const messages = ({ report }) => report.problems.map(({ severity, message }) => `${severity}: ${message}`);
+const overlay = (folder, name) => ({
+  [`${folder}/kustomization.yaml`]: 'resources: [pod.yaml]',
+  [`${folder}/pod.yaml`]: podText(name),
+});
+
+describe('fixtures', () => {
+  beforeWithPrograms(locateRenderers);
+  const files = {
+    'go.mod': 'module shop',
+    'deploy/test/pod.yaml': podText('environment'),
+    'pkg/testdata/pod.yaml': podText('data'),
+    'pkg/testdata/broken.yaml': 'kind: Pod\nmetadata: [',
+    ...overlay('examples/debug', 'example'),
+  };
+
+  it('are counted and named, and an environment named test is judged', async () => {
+    const result = await read(files);
+    expect(podsOf(result)).to.eql(['environment']);
+    expect(leftOut(result)).to.eql({ examples: 2, 'pkg/testdata': 2 });
+    expect(result.report.coverage.outOfScope.files).to.equal(4);
+    expect(messages(result)).to.eql([]);
+  });
+
+  for (const [how, options, more, pod] of [
+    ['--from names them', { from: ['.', 'examples'] }, {}, 'example'],
+    ['inputs.include names a file', { config: { inputs: { include: ['pkg/testdata/pod.yaml'] } } }, {}, 'data'],
+    ['units names them', { config: { units: [{ name: 'all', paths: ['examples/debug'] }] } }, {}, 'example'],
+    ['a kustomization refers to them', {}, { 'prod/kustomization.yaml': 'resources: [../examples/debug]' }, 'example'],
+    ['an application deploys them', {}, { 'app.yaml': application('a', { path: 'examples/debug' }) }, 'example'],
+    [
+      'Skaffold deploys them',
+      {},
+      { 'skaffold.yaml': 'apiVersion: skaffold/v3\nkind: Config\nmanifests: {rawYaml: [pkg/testdata/p*.yaml]}' },
+      'data',
+    ],
+  ])
+    it(`are judged if ${how}`, async () => {
+      const result = await read({ ...files, ...more }, options);
+      expect(podsOf(result)).to.have.members(['environment', pod]);
+      expect(result.report.coverage.outOfScope.files).to.equal(pod === 'data' ? 3 : 2);
+    });
+
+  it('are judged where a link leads to them', async () => {
+    const place = repository({ 'fixtures/seed/pod.yaml': podText('seed'), 'prod/pod.yaml': podText('web') });
+    symlinkSync('../fixtures/seed', join(place.folder, 'prod/seed'));
+    expect(podsOf(await readIn(place))).to.eql(['seed', 'web']);
+  });
+
+  it("are not a chart's templates, and its values are no manifests", async () => {
+    const result = await read({
+      ...chart('web'),
+      'web/templates/fixtures/pod.yaml': podText('rendered'),
+      'web/tests/pod.yaml': podText('unit'),
+      'web/ci/daemon-values.yaml': 'kind: DaemonSet',
+    });
+    expect(podsOf(result)).to.include('rendered').and.not.include('unit');
+    expect(messages(result)).to.eql([]);
+  });
+});
+
+describe('what a deployed kustomization leaves unused', () => {
+  beforeWithPrograms(locateRenderers);
+  const fleet = {
+    'cluster/apps.yaml': fluxKustomization('apps', { path: './apps' }),
+    'apps/kustomization.yaml': 'resources:\n- web/ks.yaml\n# - wiki/ks.yaml\n# - ./runner\n',
+    'apps/web/ks.yaml': fluxKustomization('web', { path: './apps/web/app' }),
+    'apps/wiki/ks.yaml': fluxKustomization('wiki', { path: './apps/wiki/app' }),
+    'apps/web/app/debug.yaml': podText('debug'),
+    ...overlay('apps/web/app', 'web'),
+    ...overlay('apps/wiki/app', 'wiki'),
+    ...overlay('apps/runner', 'runner'),
+    ...overlay('apps/by-hand', 'by-hand'),
+  };
+
+  it('is out of scope with all that only it deploys, but for an overlay that nothing mentions', async () => {
+    const result = await read(fleet);
+    expect(podsOf(result)).to.eql(['by-hand', 'web']);
+    expect(leftOut(result)).to.have.keys('apps/wiki/ks.yaml', 'apps/runner', 'apps/web/app/debug.yaml');
+    expect(messages(result).join()).to.match(/warning: .* apps leaves runner and wiki\/ks.yaml unused/);
+    expect(result.unseen).to.eql({});
+  });
+
+  it('is judged if the user asks for it, or for what it deploys', async () => {
+    const config = { inputs: { include: ['debug.yaml', 'apps/runner'] } };
+    const result = await read(fleet, { from: ['.', 'apps/wiki/app'], config });
+    expect(podsOf(result)).to.eql(['by-hand', 'debug', 'runner', 'web', 'wiki']);
+  });
+
+  it('is judged if another application deploys it too', async () => {
+    const result = await read({ ...fleet, 'cluster/wiki.yaml': fluxKustomization('docs', { path: 'apps/wiki/app' }) });
+    expect(podsOf(result)).to.eql(['by-hand', 'web', 'wiki']);
+  });
+
+  it('does not include the applications that deploy it', async () => {
+    const [dev, prod] = ['dev', 'prod'].map((name) => application(name, { path: 'web' }));
+    const result = await read({ ...overlay('web', 'web'), 'web/dev.yaml': dev, 'web/prod.yaml': prod });
+    expect(podsOf(result)).to.eql(['web', 'web']);
+    expect(leftOut(result)).to.eql({});
+  });
+});
+
+describe('a Component that no overlay takes', () => {
+  beforeWithPrograms(locateRenderers);
+  const component = (text) => ({
+    'extra/kustomization.yaml': `apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\n${text}`,
+    'extra/pod.yaml': podText('agent'),
+  });
+
+  it('is built if it can be', async () => {
+    const { pods } = await read(component('resources: [pod.yaml]\nimages: [{name: web, newTag: "2"}]'));
+    expect(pods).to.eql(['extra: default/agent web:2']);
+  });
+
+  it('has what it adds judged, and not its patches', async () => {
+    const result = await read({
+      ...component('resources: [pod.yaml]\npatches: [{path: more.yaml}]'),
+      'extra/more.yaml': object('apps/v1', 'Deployment', 'web', { spec: { replicas: 3 } }),
+    });
+    expect(result.snapshot.entries.map(({ object }) => object.metadata.name)).to.eql(['agent']);
+    expect([...projects(result), ...messages(result)]).to.eql([]);
+  });
+});
+
+describe("another tool's sources", () => {
+  beforeWithPrograms(locateRenderers);
+  const YTT = `#@ load("@ytt:data", "data")\n---\n${podText('#@ data.values.name')}`;
+
+  it('are unseen once for each project, and the manifests among them are judged', async () => {
+    const result = await read({
+      'a/helmfile.yaml.gotmpl': 'releases: {{ .Values }}',
+      'a/more/apps.yaml': 'releases:\n- name: web\n  chart: ./web',
+      'a/values/raw.yaml': 'kind: Pod\nmetadata: {{ .Values.meta }}',
+      'a/pod.yaml': podText('plain'),
+      'b/helmfile.yaml': 'bases: [x.yaml]',
+      'c/main.jsonnet': '{}',
+      'c/lib/pod.libsonnet': '{}',
+      'd/pod.yaml': YTT.replaceAll('\n', '\r\n'),
+      'd/base/kustomization.yaml': 'resources: []',
+      'd/base/overlay.yaml': YTT,
+      'e/istio.yaml': 'apiVersion: install.istio.io/v1alpha1\nkind: IstioOperator\nspec: {profile: demo}',
+      'f/pod.yaml': podText('web-((NAME))'),
+    });
+    expect(projects(result)).to.include.members(
+      'Helmfile a,Helmfile b,Jsonnet c,Ytt d,IstioOperator e,Placeholders f'.split(','),
+    );
+    expect(result.report.coverage.unseen.filter(({ cause }) => cause === 'other-tool')).to.have.length(6);
+    expect(podsOf(result)).to.eql(['plain']);
+    expect(messages(result).filter((text) => !text.includes('d/base '))).to.eql([]);
+  });
+
+  it('are not what a manifest carries as text, or what a kustomization takes', async () => {
+    const result = await read({
+      'carrier.yaml': `apiVersion: v1\nkind: ConfigMap\nmetadata: {name: overlay}\ndata:\n  a.yaml: |\n    #@ load("x")\n\n    a: #@ b\n`,
+      'web.yaml': `## @param image\n#@owner shop\n${podText('web')}`,
+      'dashboards/kustomization.yaml': 'configMapGenerator: [{name: boards, files: [shop.jsonnet]}]',
+      'dashboards/shop.jsonnet': '{}',
+    });
+    expect(projects(result)).to.eql([]);
+    expect(result.snapshot.entries).to.have.length(3);
+  });
+
+  it('are, for Skaffold, only the images that it builds, in what it deploys', async () => {
+    const result = await read({
+      'skaffold.yaml': JSON.stringify({
+        apiVersion: 'skaffold/v3',
+        kind: 'Config',
+        build: { artifacts: [{ image: 'web' }] },
+        manifests: { kustomize: { paths: ['dev'] }, rawYaml: ['dev/load.yaml'] },
+      }),
+      ...overlay('dev', 'dev'),
+      'dev/load.yaml': podText('load', 'other:1'),
+      ...overlay('prod', 'prod'),
+    });
+    const { objects } = result.report.checks.find(({ id }) => id === 'images-digest-pinned');
+    expect(objects.map(({ name }) => name)).to.have.members(['load', 'prod']);
+    expect(projects(result)).to.eql(['Skaffold .']);
+  });
+});
