@@ -23,7 +23,7 @@ export interface RenderOptions {
   fetch?: boolean;
   texts?: Texts;
   /** Asked before a unit is rendered from these real paths. With --since, it is true of one that need not be. */
-  skips?: (group: Group, inputs: { paths: string[]; settings?: unknown }) => boolean;
+  skips?: (group: Group, inputs: { paths: string[]; settings?: unknown; installer?: Entry }) => boolean;
   onProgress?: (text: string) => void;
   onNotice?: (text: string) => void;
 }
@@ -86,6 +86,8 @@ export interface Context extends RenderOptions {
   /** The folders of the charts that Helm has fetched. */
   fetched: Map<string, Promise<string>>;
   fetcher: Fetcher;
+  /** By path, each chart as Helm gets it. */
+  charts: Map<string, Promise<{ path: string; account: Account }>>;
   account: Account;
 }
 
@@ -95,7 +97,7 @@ const newAccount = (): Account => ({ fetched: [], notes: [], uses: [] });
 export const forUnit = (context: Context): Context => ({ ...context, account: newAccount() });
 
 export function createContext(options: RenderOptions): Context {
-  const files = new SourceFiles();
+  const files = new SourceFiles(options.texts);
   const target = new Target(options.config.kubernetes);
   const runner = new Runner();
   const fetcher = new Fetcher(options, runner);
@@ -107,6 +109,7 @@ export function createContext(options: RenderOptions): Context {
     layers: new Layers(files),
     fetched: new Map(),
     fetcher,
+    charts: new Map(),
     account: newAccount(),
   };
 }

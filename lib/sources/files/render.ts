@@ -5,7 +5,7 @@ import { cpSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { basename, join, relative, sep } from 'node:path';
 import pLimit from 'p-limit';
-import { redactText } from '../../snapshot/credentials.ts';
+import type { Location } from '../../snapshot/origin.ts';
 import type { Cause } from '../../snapshot/unseen.ts';
 import { collectBytes } from '../../support/byte-stream.ts';
 import { causeOf } from '../../support/errors.ts';
@@ -14,6 +14,7 @@ import { decodeText } from '../../support/read-text.ts';
 import { listed, shortened } from '../../support/text.ts';
 import { offlineEnvironment, unattendedEnvironment, wantedNetwork } from './offline.ts';
 import { isBelow, reportedPath } from './paths.ts';
+import { safeMessage } from './program-message.ts';
 
 const DEADLINE_MINUTES = 5;
 // More would gain little, and each Helm takes memory.
@@ -35,10 +36,26 @@ export class RenderFailure extends Error {
   }
 }
 
+/** What a chart or a kustomization names and the input does not hold. */
+export class MissingPart extends RenderFailure {
+  constructor(
+    readonly part: { kind: string; name: string; location: Location },
+    { message, cause, details }: RenderFailure,
+  ) {
+    super(message, { cause, details });
+  }
+}
+
 /** Rethrows any other error. */
 export function asRenderFailure(error: unknown): RenderFailure {
   if (error instanceof RenderFailure) return error;
   throw error;
+}
+
+/** Waits for all, and throws the first failure of the list rather than the quickest, so that runs agree. */
+export async function allInOrder<Result>(work: Promise<Result>[]): Promise<Result[]> {
+  await Promise.allSettled(work);
+  return Promise.all(work);
 }
 
 /** Copies a file or a folder into a temporary folder, with what its links lead to. */
@@ -164,8 +181,11 @@ export class Runner {
     if (status === 0) return output;
     // The copy of a kustomization has the original's path below its temporary folder.
     const message = (errors?.toString().trim() ?? '').replace(/[^\s'"]*kube-certify-\w{6}[\\/]unit-\w{6}/g, '');
-    const details = shortened(redactText(message), 4000);
+    const details = shortened(safeMessage(message, args, typeof input === 'string' ? input : undefined), 4000);
     if (isOnline || !wantedNetwork(message)) throw new RenderFailure(`${program} failed`, { details });
-    throw new RenderFailure(`${program} would have to fetch something that the input names. Vendor it`, { details });
+    throw new RenderFailure(`${program} would have to fetch something that the input names. Vendor it`, {
+      cause: 'no-source',
+      details,
+    });
   }
 }

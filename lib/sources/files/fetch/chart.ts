@@ -13,6 +13,8 @@ export interface RemoteChart {
   version?: string;
   /** The registry speaks plain HTTP. */
   insecure?: boolean;
+  /** How to do without the network, if not by a local copy. */
+  otherwise?: string;
 }
 
 export const isFetchable = (repository: string): boolean => /^(https?|oci):\/\//.test(repository);
@@ -43,7 +45,7 @@ export function fetchChart(chart: RemoteChart, context: Context): Promise<Fetche
       what: `the chart ${name}${version ? ` (${version})` : ''}`,
       url: isInRegistry ? inside(repository) : repository,
       key: insecure,
-      otherwise: `add {name: ${name}, path: A_LOCAL_COPY} to charts in the config`,
+      otherwise: chart.otherwise ?? `add {name: ${name}, path: A_LOCAL_COPY} to charts in the config`,
       download: (url, client) => download(converted(url), chart, client),
     },
     context,

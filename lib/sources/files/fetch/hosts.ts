@@ -2,7 +2,7 @@
 import { lookup as systemLookup } from 'node:dns';
 import { BlockList, isIP, type LookupFunction } from 'node:net';
 import type { Config } from '../../../config/config.ts';
-import { redactText } from '../../../snapshot/credentials.ts';
+import { redactUrl } from '../../../snapshot/credentials.ts';
 import { globMatcher } from '../../../support/text.ts';
 import { hostOf } from '../../cluster/proxy.ts';
 import { RequestError } from '../../cluster/request-error.ts';
@@ -76,4 +76,4 @@ export function mirrorOf(address: string, sources: Config['sources']): string {
 
 /** For reports and messages. Git takes a token in the place of the user, too. */
 export const withoutLogin = (address: string): string =>
-  redactText(address.replace(/^((?:https?|oci):\/\/)[^/]*@/i, '$1'));
+  redactUrl(address.replace(/^((?:https?|oci):\/\/)[^/]*@/i, '$1'));

@@ -2,24 +2,17 @@
 import type { KubeObject } from '../../../../kubernetes/api/objects.ts';
 import { isRecord } from '../../../../support/collections.ts';
 import { valueAt } from '../../../../support/field-path.ts';
+import { markAutomated } from '../../automation.ts';
 import type { Context } from '../../context.ts';
 import { type Manifest, readManifest } from '../../manifest.ts';
-import { isFolder } from '../../paths.ts';
-import { RenderFailure } from '../../render.ts';
+import { asRenderFailure, RenderFailure } from '../../render.ts';
 import { nodesIn } from '../../source-files.ts';
 import { changesOf, writtenAt } from './changes.ts';
-import { chartsOf, type Layer, type LayerChart, pathsAt } from './layers.ts';
+import type { Layer } from './layers.ts';
+import { wholeTreeOf } from './remote.ts';
 import { type Resource, resourceFinder } from './resources.ts';
 import { stage } from './stage.ts';
 import { traceFields } from './trace.ts';
-
-export class MissingChart extends RenderFailure {
-  constructor(readonly chart: LayerChart) {
-    super(`helmCharts names the chart ${chart.name}, which is not vendored. Vendor it, or pass --fetch-charts`, {
-      cause: 'not-fetched',
-    });
-  }
-}
 
 export const runKustomize = (folder: string, flags: string[], { runner }: Context): Promise<string> =>
   runner.run([
@@ -27,27 +20,29 @@ export const runKustomize = (folder: string, flags: string[], { runner }: Contex
     ['kubectl', 'kustomize', ...flags, folder],
   ]);
 
-/** With Helm enabled, such a generator would fetch its chart unasked. */
-const hasOtherChartGenerator = (top: Layer, { layers, files }: Context): boolean =>
-  layers.treeOf(top).some((layer) => {
-    const texts = [JSON.stringify(layer.settings), ...pathsAt(layer, 'generators').map((path) => files.text(path))];
-    return texts.some((text) => /HelmChartInflationGenerator/i.test(text));
-  });
+// Before 5.8.1, kustomize asks Helm for its version with a flag that Helm 4 lacks, and takes no version but 3.
+const WANTS_HELM_3 = /unknown shorthand flag: 'c'|requires helm V3 but/;
 
 /** Takes a layer that is on disk, or a changed copy of one. */
 export async function build(layer: Layer, context: Context, flags: string[] = []): Promise<string> {
-  const { layers, target, fetch } = context;
-  const charts = layers.treeOf(layer).flatMap(chartsOf);
-  const missing = charts.find(({ name, path }) => name && !isFolder(path));
-  if (missing && !fetch) throw new MissingChart(missing);
+  const { layers, files, target } = context;
+  const tree = await wholeTreeOf(layer, context);
+  const usesHelm = tree.charts.size > 0;
   const helmFlags = (): string[] => [
     '--enable-helm',
     `--helm-kube-version=${target.fullVersion}`,
     ...target.apis.split(',').map((api) => `--helm-api-versions=${api}`),
   ];
-  const usesHelm = charts.length > 0 && (fetch || !hasOtherChartGenerator(layer, context));
-  const folder = usesHelm || layers.at(layer.folder) !== layer ? stage(layer, context) : layer.folder;
-  return runKustomize(folder, [...flags, ...(usesHelm ? helmFlags() : [])], context);
+  const isChanged = layers.at(layer.folder) !== layer || layers.usedBy(layer).some((path) => files.isEdited(path));
+  const folder = usesHelm || tree.hasRemotes || isChanged ? await stage(layer, tree, context) : layer.folder;
+  try {
+    return await runKustomize(folder, [...flags, ...(usesHelm ? helmFlags() : [])], context);
+  } catch (error) {
+    if (!WANTS_HELM_3.test(asRenderFailure(error).details ?? '')) throw error;
+    throw new RenderFailure(
+      'this kustomize, or the one in kubectl, cannot run Helm 4 for its helmCharts. Install kustomize 5.8.1 or later, or Helm 3',
+    );
+  }
 }
 
 interface Output {
@@ -79,6 +74,7 @@ export function readOutput({ text, resources, top, rewrite }: Output, { files }:
     const manifest = readManifest(final, document.file, () => lines);
     for (const { origin } of manifest.entries)
       if (origin) Object.assign(origin, { writer: document.writer }, Object.keys(changed).length > 0 && { changed });
+    markAutomated(manifest.entries, (file) => files.text(file));
     return manifest;
   });
 }

@@ -3,11 +3,12 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { subtreeAt } from '../../../../parse/line-tree.ts';
 import type { Location } from '../../../../snapshot/origin.ts';
-import { getOrCreate, hasFields, isRecord, unique } from '../../../../support/collections.ts';
-import type { PathStep } from '../../../../support/field-path.ts';
+import { getOrCreate, isRecord, unique } from '../../../../support/collections.ts';
+import { type PathStep, valueAt } from '../../../../support/field-path.ts';
 import { isFolder, realPath, reportedPath } from '../../paths.ts';
 import { listAt, type SourceFiles, textAt } from '../../source-files.ts';
 import { KUSTOMIZATION_NAMES } from '../../walk.ts';
+import { inlinePlugins, type PathField, pathFieldsIn, PLUGIN_KEYS } from './path-fields.ts';
 
 /** A kustomization, or what a GitOps application adds to one. */
 export interface Layer {
@@ -19,24 +20,14 @@ export interface Layer {
   at(...steps: PathStep[]): Location;
 }
 
-/** An entry of `helmCharts`. */
+/** An entry of `helmCharts`, or a generator that does the same. */
 export interface LayerChart {
   name: string;
+  version?: string;
+  repo?: string;
   /** Where kustomize looks for it before it would fetch it. */
   path: string;
   location: Location;
-}
-
-// The keys that hold paths, in a kustomization and in the files of its generators and transformers.
-const PATH_KEY =
-  /^(resources|bases|components|crds|configurations|generators|transformers|validators|patches|patchesStrategicMerge|paths?|files|envs?|valuesFile|additionalValuesFiles|targetFilePath)$/;
-
-function pathTextsIn(value: unknown, key: string): string[] {
-  // A generator writes KEY=PATH.
-  if (typeof value === 'string')
-    return PATH_KEY.test(key) ? [key === 'files' ? value.replace(/^[^=]*=/, '') : value] : [];
-  if (!hasFields(value) || key === 'valuesInline') return [];
-  return Object.entries(value).flatMap(([name, child]) => pathTextsIn(child, Array.isArray(value) ? key : name));
 }
 
 /** The paths that some lists of a layer name. Remote and inline entries give paths that do not exist. */
@@ -45,18 +36,36 @@ export const pathsAt = ({ folder, settings }: Layer, ...keys: string[]): string[
     .flatMap((key) => listAt(settings, key))
     .flatMap((text) => (typeof text === 'string' ? resolve(folder, text) : []));
 
+function chartAt(chart: unknown, home: string | undefined, { folder }: Layer, location: Location): LayerChart {
+  const [name = '', repo] = ['name', 'repo'].map((key) => textAt(chart, key));
+  const version = textAt(chart, 'version');
+  const path = resolve(folder, home ?? 'charts', version && repo ? `${name}-${version}` : '', name);
+  return { name, version: version ?? (valueAt(chart, 'devel') ? '>0.0.0-0' : undefined), repo, path, location };
+}
+
+/** Those that the kustomization itself lists. */
 export function chartsOf(layer: Layer): LayerChart[] {
-  const home = resolve(layer.folder, textAt(layer.settings, 'helmGlobals', 'chartHome') ?? 'charts');
-  return listAt(layer.settings, 'helmCharts').map((chart, index) => {
-    const [name = '', version, repo] = ['name', 'version', 'repo'].map((key) => textAt(chart, key));
-    const path = join(home, version && repo ? `${name}-${version}` : '', name);
-    return { name, path, location: layer.at('helmCharts', index) };
-  });
+  const home = textAt(layer.settings, 'helmGlobals', 'chartHome');
+  const listed = (key: string, read: (entry: unknown) => unknown): LayerChart[] =>
+    listAt(layer.settings, key).map((entry, index) =>
+      chartAt(read(entry), textAt(entry, 'chartHome') ?? home, layer, layer.at(key, index)),
+    );
+  return [
+    ...listed('helmCharts', (entry) => entry),
+    ...listed('helmChartInflationGenerator', (entry) => ({
+      name: textAt(entry, 'chartName'),
+      version: textAt(entry, 'chartVersion'),
+      repo: textAt(entry, 'chartRepoUrl'),
+    })),
+  ];
 }
 
 export class Layers {
   private readonly byFolder = new Map<string, Layer | undefined>();
   private readonly referred = new Map<Layer, string[]>();
+
+  /** By URL, the files and folders that were fetched. */
+  readonly fetched = new Map<string, string>();
 
   constructor(private readonly files: SourceFiles) {}
 
@@ -74,14 +83,41 @@ export class Layers {
     });
   }
 
+  /** The files with the settings of its generators and transformers. A kustomization may gather them. */
+  pluginFilesOf(layer: Layer): string[] {
+    const paths = new Set(pathsAt(layer, ...PLUGIN_KEYS));
+    for (const path of paths) {
+      const gatherer = this.at(path);
+      if (gatherer) for (const inner of pathsAt(gatherer, 'resources', 'bases')) paths.add(inner);
+    }
+    return [...paths].filter((path) => !isFolder(path));
+  }
+
+  /** The paths in a plugin's file start from the layer that uses it. */
+  pathFieldsOf(layer: Layer): PathField[] {
+    const inPlugins = pathFieldsIn(this.pluginsInFiles(layer)).map((field) => ({ ...field, steps: [] }));
+    return [...pathFieldsIn(layer.settings), ...inPlugins];
+  }
+
+  /** All charts that it inflates, also by a generator of its own. */
+  chartsIn(layer: Layer): LayerChart[] {
+    const inline = listAt(layer.settings, 'generators').flatMap((text) => inlinePlugins(String(text)));
+    const generated = [...inline, ...this.pluginsInFiles(layer)]
+      .filter((plugin) => textAt(plugin, 'kind') === 'HelmChartInflationGenerator')
+      .map((plugin) => chartAt(plugin, textAt(plugin, 'chartHome'), layer, layer.at('generators')));
+    return [...chartsOf(layer), ...generated];
+  }
+
+  private pluginsInFiles(layer: Layer): unknown[] {
+    return this.pluginFilesOf(layer).flatMap((file) => this.files.nodes(file).map(({ value }) => value));
+  }
+
   /** The files and folders that a layer names and that exist, spelt as it names them. */
   referencesOf(layer: Layer): string[] {
     return getOrCreate(this.referred, layer, () => {
-      const plugins = pathsAt(layer, 'generators', 'transformers').flatMap((file) => this.files.nodes(file));
-      const texts = pathTextsIn([layer.settings, ...plugins.map(({ value }) => value)], '');
-      const paths = texts.map((text) => resolve(layer.folder, text));
+      const paths = this.pathFieldsOf(layer).map(({ text }) => resolve(layer.folder, text));
       const isUsable = (path: string): boolean => existsSync(path) && (!isFolder(path) || this.at(path) !== undefined);
-      const charts = chartsOf(layer).map(({ path }) => path);
+      const charts = this.chartsIn(layer).map(({ path }) => path);
       return unique([...paths.filter(isUsable), ...charts.filter(isFolder)]);
     });
   }

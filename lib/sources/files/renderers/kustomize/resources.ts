@@ -1,13 +1,15 @@
 // Which document a rendered object was made from, and through which layers it went.
+import { resolve } from 'node:path';
 import type { KubeObject } from '../../../../kubernetes/api/objects.ts';
 import { subtreeAt } from '../../../../parse/line-tree.ts';
 import type { YamlNode } from '../../../../parse/yaml.ts';
+import type { Location } from '../../../../snapshot/origin.ts';
 import { groupBy } from '../../../../support/collections.ts';
 import type { Context } from '../../context.ts';
 import { reportedPath } from '../../paths.ts';
 import { listAt, textAt } from '../../source-files.ts';
 import { type Written, writtenAt } from './changes.ts';
-import { chartsOf, type Layer, pathsAt } from './layers.ts';
+import type { Layer } from './layers.ts';
 
 export interface Resource {
   document: Written;
@@ -47,17 +49,36 @@ const itemsOf = (node: YamlNode): YamlNode[] =>
     ? listAt(node.value, 'items').map((value, index) => ({ value, lines: subtreeAt(node.lines, ['items', index]) }))
     : [node];
 
-function generatedBy(layer: Layer): Resource[] {
+function generatedBy(layer: Layer, { layers }: Context): Resource[] {
   const generated = Object.entries(GENERATORS).flatMap(([key, kind]) =>
     listAt(layer.settings, key).map((metadata, index) => writtenAt(layer.at(key, index), { kind, metadata })),
   );
-  return [...generated, ...chartsOf(layer).map(({ location }) => writtenAt(location, {}, 'template'))].map(resourceOf);
+  return [...generated, ...layers.chartsIn(layer).map(({ location }) => writtenAt(location, {}, 'template'))].map(
+    resourceOf,
+  );
 }
+
+/** The entries of some lists, each with the place on disk that it names. */
+const entriesAt = (layer: Layer, keys: string[], { layers }: Context): { path: string; remote?: Location }[] =>
+  keys.flatMap((key) =>
+    listAt(layer.settings, key).flatMap((text, index) => {
+      if (typeof text !== 'string') return [];
+      const fetched = layers.fetched.get(text);
+      return fetched ? { path: fetched, remote: layer.at(key, index) } : { path: resolve(layer.folder, text) };
+    }),
+  );
+
+/** Fetched files are gone after the run, so the entry that names them stands for all that they hold and do. */
+const standingAt = (entry: Location, { document, ...resource }: Resource): Resource => ({
+  ...resource,
+  document: writtenAt(entry, document.value, 'unknown'),
+  layers: [],
+});
 
 /** Call it only on a layer that kustomize has built, and that therefore holds no cycle. */
 export function resourcesOf(layer: Layer, context: Context, inherited: Resource[] = []): Resource[] {
   const { layers, files } = context;
-  const own = pathsAt(layer, 'resources', 'bases').flatMap((path) => {
+  const resourcesAt = (path: string): Resource[] => {
     const base = layers.at(path);
     if (base) return resourcesOf(base, context);
     const file = reportedPath(path);
@@ -65,11 +86,24 @@ export function resourcesOf(layer: Layer, context: Context, inherited: Resource[
       .nodes(path)
       .flatMap(itemsOf)
       .map((node) => resourceOf({ ...node, file, writer: 'resource' }));
-  });
+  };
+  const own = entriesAt(layer, ['resources', 'bases'], context).flatMap(({ path, remote }) =>
+    remote ? resourcesAt(path).map((resource) => standingAt(remote, resource)) : resourcesAt(path),
+  );
   // A component changes all that came before it.
-  return pathsAt(layer, 'components')
-    .flatMap((path) => layers.at(path) ?? [])
-    .reduce((all, component) => resourcesOf(component, context, all), [...inherited, ...own, ...generatedBy(layer)])
+  return entriesAt(layer, ['components'], context)
+    .reduce(
+      (before, { path, remote }) => {
+        const component = layers.at(path);
+        const after = component ? resourcesOf(component, context, before) : before;
+        if (!remote) return after;
+        return after.map((resource, index) => {
+          const earlier = before[index];
+          return earlier ? { ...resource, layers: earlier.layers } : standingAt(remote, resource);
+        });
+      },
+      [...inherited, ...own, ...generatedBy(layer, context)],
+    )
     .map((resource) => throughLayer(resource, layer));
 }
 
@@ -84,7 +118,7 @@ export function resourceFinder(resources: Resource[]): (object: KubeObject) => R
     if (named) return named.find((resource) => resource.namespace === namespace) ?? named[0];
     const [likely, rival] = byKind.get(undefined) ?? byKind.get(kind) ?? [];
     if (!likely?.kind) return likely;
-    // A patch or a replacement has renamed it, or it comes from a remote base.
+    // A patch or a replacement has renamed it.
     return rival ? undefined : { ...likely, document: { ...likely.document, writer: 'unknown' } };
   };
 }

@@ -1,0 +1,131 @@
+// What a kustomization names by URL. kustomize has no network, so this fetches it, and the stage holds it.
+import { join, resolve } from 'node:path';
+import type { Location } from '../../../../snapshot/origin.ts';
+import { quoted } from '../../../../support/text.ts';
+import type { Context } from '../../context.ts';
+import { fetchChart, isFetchable } from '../../fetch/chart.ts';
+import { fetchFile } from '../../fetch/file.ts';
+import { withoutLogin } from '../../fetch/hosts.ts';
+import { FETCH_LIMITS } from '../../fetch/limits.ts';
+import { fetchRepository, type RemoteRepository } from '../../fetch/repository.ts';
+import { isBelow, isFolder, realPath, statsOf } from '../../paths.ts';
+import { allInOrder, asRenderFailure, MissingPart, RenderFailure } from '../../render.ts';
+import type { Layer, LayerChart } from './layers.ts';
+import { BASE_KEYS, type PathField } from './path-fields.ts';
+
+const SERVER = /^(?:git::)?((?:ssh|https?|file):\/\/[^/]*\/|[a-z][a-z\d-]*@[^/:]+[/:]|github\.com[/:])(.*)/i;
+// Where the repository's name ends and the path within it starts, in kustomize's order.
+const SPLITS = [/^(.*?_git\/[^/]*)(.*)/, /^(.*?)\/\/(.*)/, /^(.*?\.git)(.*)/, /^([^/]+\/[^/]+)(.*)/];
+
+/** As kustomize reads the URL of a base. */
+export function parseBase(text: string): (RemoteRepository & { path: string }) | undefined {
+  const [address = '', query] = text.split('?');
+  const [, server, rest = ''] = SERVER.exec(address) ?? [];
+  const [, name, path = ''] = SPLITS.map((split) => split.exec(rest)).find(Boolean) ?? [];
+  if (!server || !name) return undefined;
+  const options = new URLSearchParams(query);
+  return {
+    url: server.replace(/^github\.com.$/i, 'https://github.com/').replace(/^([^/]*)\/$/, '$1:') + name,
+    ref: options.get('ref') || options.get('version') || undefined,
+    submodules: !/^(0|f|false)$/i.test(options.get('submodules') ?? ''),
+    path,
+  };
+}
+
+const isWebAddress = (text: string): boolean => /^https?:\/\/\S+$/i.test(text);
+
+export const isRemote = ({ text, key }: PathField, { folder }: Layer): boolean =>
+  isWebAddress(text) || (BASE_KEYS.includes(key) && !!parseBase(text) && !statsOf(resolve(folder, text))?.isFile());
+
+async function fetchBase(
+  { path, ...repository }: RemoteRepository & { path: string },
+  context: Context,
+): Promise<string> {
+  const { folder } = await fetchRepository(repository, context);
+  const base = realPath(join(folder, path));
+  const layer = isBelow(base, folder) ? context.layers.at(base) : undefined;
+  const what = `the path ${quoted(path)} of ${withoutLogin(repository.url)}`;
+  if (!layer) throw new RenderFailure(`${what} holds no kustomization. Correct it`);
+  if (context.layers.usedBy(layer).every((used) => isBelow(used, folder))) return base;
+  throw new RenderFailure(`${what} builds on a file outside its repository`);
+}
+
+/** kustomize tries a web address both as a file and as a repository. Most say which they are. */
+async function fetchField({ text, key }: PathField, context: Context): Promise<string> {
+  const base =
+    BASE_KEYS.includes(key) && !(isWebAddress(text) && /\.(ya?ml|json)(\?|$)/i.test(text)) && parseBase(text);
+  if (!base) return fetchFile(text, context);
+  return fetchBase(base, context).catch((error: unknown) =>
+    isWebAddress(text) && !base.ref
+      ? fetchFile(text, context).catch(() => Promise.reject(asRenderFailure(error)))
+      : Promise.reject(asRenderFailure(error)),
+  );
+}
+
+async function fetchLayerChart({ name, version, repo = '' }: LayerChart, context: Context): Promise<string> {
+  if (isFetchable(repo))
+    return (await fetchChart({ repository: repo, name, version, otherwise: 'vendor it' }, context)).folder;
+  throw new RenderFailure(`helmCharts names the chart ${name}, which is not vendored and has no repo. Vendor it`, {
+    cause: 'no-source',
+  });
+}
+
+export interface WholeTree {
+  /** With those of the remote bases. */
+  layers: Layer[];
+  /** By the path at which kustomize looks for it, the folder of each chart. */
+  charts: Map<string, string>;
+  hasRemotes: boolean;
+}
+
+/** Fetches all that a layer needs. Throws a MissingPart for the first thing that cannot be had. */
+export async function wholeTreeOf(top: Layer, context: Context): Promise<WholeTree> {
+  const { layers } = context;
+  const tree = new Set<Layer>();
+  const charts = new Map<string, string>();
+  let hasRemotes = false;
+  const blaming = <Result>(kind: string, name: string, location: Location, work: Promise<Result>): Promise<Result> =>
+    work.catch((error: unknown) => Promise.reject(new MissingPart({ kind, name, location }, asRenderFailure(error))));
+
+  /** `entry` is the line of the input that brought in a fetched base. */
+  async function visit(base: Layer, depth: number, entry?: Location): Promise<void> {
+    if (depth > FETCH_LIMITS.depth)
+      throw new RenderFailure(`its remote bases are nested more than ${FETCH_LIMITS.depth} deep`);
+    const fresh = layers.treeOf(base).filter((layer) => !tree.has(layer));
+    for (const layer of fresh) tree.add(layer);
+    await allInOrder(
+      fresh.flatMap((layer) => [
+        ...layers
+          .chartsIn(layer)
+          .filter(({ name }) => name)
+          .map(async (chart) => {
+            const { name, path, location } = chart;
+            charts.set(
+              path,
+              isFolder(path)
+                ? path
+                : await blaming('HelmChart', name, entry ?? location, fetchLayerChart(chart, context)),
+            );
+          }),
+        ...layers
+          .pathFieldsOf(layer)
+          .filter((field) => isRemote(field, layer))
+          .map(async (field) => {
+            const location = entry ?? layer.at(...field.steps);
+            const path = await blaming(
+              'RemoteResource',
+              withoutLogin(field.text),
+              location,
+              fetchField(field, context),
+            );
+            hasRemotes = true;
+            layers.fetched.set(field.text, path);
+            const below = layers.at(path);
+            if (below) await visit(below, depth + 1, location);
+          }),
+      ]),
+    );
+  }
+  await visit(top, 0);
+  return { layers: [...tree], charts, hasRemotes };
+}
