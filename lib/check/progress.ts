@@ -2,11 +2,7 @@
 import type { KubeObject } from '../kubernetes/api/objects.ts';
 import { type Fields, nonCompliant, type Place, type Result, unknown } from './check.ts';
 
-type Judge = (
-  about: Place | KubeObject,
-  reason: string,
-  fields?: Fields,
-) => Result & { outlook: 'may-change' | 'final' };
+type Judge = (about: Place | KubeObject, reason: string, fields?: Fields) => Result;
 
 export const WAIT_HINT = ' It is still in progress, and --wait gives it more time.';
 

@@ -6,6 +6,7 @@ import { resourceName } from '../kubernetes/api/objects.ts';
 import { expandNeed, isGroupInSet, type KindSet, type Need, placesToList } from '../snapshot/needs.ts';
 import type { Grant, Survey } from '../snapshot/snapshot.ts';
 import { unique, uniqueSorted } from '../support/collections.ts';
+import { listed } from '../support/text.ts';
 import { needsOf } from '../views/view.ts';
 
 const KIND_SETS: Record<KindSet, string> = {
@@ -14,10 +15,11 @@ const KIND_SETS: Record<KindSet, string> = {
   'owner-kinds': "the kinds of its subjects' owners",
 };
 
-const describe = ({ type, everywhere }: Need): string =>
-  typeof type === 'string'
-    ? KIND_SETS[type]
-    : `${resourceName(type)}${everywhere || !type.namespaced ? ' (cluster-wide)' : ''}`;
+function describe({ type, everywhere, namespaces }: Need): string {
+  if (typeof type === 'string') return KIND_SETS[type];
+  if (everywhere || !type.namespaced) return `${resourceName(type)} (cluster-wide)`;
+  return namespaces ? `${resourceName(type)} (in ${listed(namespaces)})` : resourceName(type);
+}
 
 /** What a check must be allowed to list, and what only sharpens its verdict. */
 export function permissionsOf(check: Check): { required: string[]; optional: string[] } {

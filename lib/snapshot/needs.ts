@@ -20,6 +20,8 @@ export interface Need {
   role: 'subjects' | 'context' | 'optional';
   /** Read in every namespace, not only in the targets. */
   everywhere?: boolean;
+  /** In a run that is limited to namespaces, read in these instead of the targets. */
+  namespaces?: string[];
   labelSelector?: string;
   metadataOnly?: boolean;
   /** Read only under configs for which this holds. */
@@ -96,8 +98,10 @@ export function targetNamespaces({ targets }: Config): string[] {
 }
 
 /** The namespaces to list one by one, or a single undefined for one list across the cluster. */
-export const namespacesFor = ({ type, everywhere }: TypedNeed, config: Config): (string | undefined)[] =>
-  !type.namespaced || everywhere || config.targets.namespaces.length === 0 ? [undefined] : targetNamespaces(config);
+export const namespacesFor = ({ type, everywhere, namespaces }: TypedNeed, config: Config): (string | undefined)[] =>
+  !type.namespaced || everywhere || config.targets.namespaces.length === 0
+    ? [undefined]
+    : (namespaces ?? targetNamespaces(config));
 
 /** The lists that a need calls for. Someone who may not list everywhere may still list the targets. */
 export const placesToList = (need: TypedNeed, config: Config): (string | undefined)[] =>

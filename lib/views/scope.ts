@@ -7,9 +7,11 @@ import { matchesSelector, parseSelector } from '../kubernetes/labels/selectors.t
 import { CLUSTER_EXTENSION } from '../kubernetes/olm/olm.ts';
 import { findPods } from '../kubernetes/pods/find-pods.ts';
 import { podTemplatesOf } from '../kubernetes/pods/pod-templates.ts';
+import type { Store } from '../snapshot/store.ts';
 import { isRecord } from '../support/collections.ts';
 import { valueAt } from '../support/field-path.ts';
 import { globMatcher } from '../support/text.ts';
+import { releaseMembership } from './release.ts';
 
 /** Whether labels match one of the selectors. Without selectors, all do. */
 function anyOf(texts: string[]): (labels: Labels | undefined) => boolean {
@@ -25,12 +27,15 @@ export class Scope {
   private readonly namespaces: Set<string>;
   private readonly isExcluded: (namespace: string) => boolean;
   private readonly selector: V1LabelSelector;
+  private readonly isOfRelease?: (object: KubeObject) => boolean;
 
-  /** With `isCandidate`, other objects are only context, as those of another unit are. */
+  /** With `isCandidate`, other objects are only context, as those of another unit are. A release needs the `store`. */
   constructor(
     private readonly targets: Config['targets'],
     private readonly isCandidate?: (object: KubeObject) => boolean,
+    store?: Store,
   ) {
+    if (targets.release !== undefined && store) this.isOfRelease = releaseMembership(targets.release, store);
     this.namespaces = new Set(targets.namespaces);
     this.isExcluded = globMatcher(targets.excludeNamespaces);
     this.isExcludedService = globMatcher(targets.excludeServices);
@@ -58,9 +63,9 @@ export class Scope {
     );
   }
 
-  /** Whether the selector picks the object by its own labels or by those of a pod template in it. */
+  /** Whether it is of the release, and the selector picks it by its own labels or by those of a pod template in it. */
   selects(object: KubeObject): boolean {
-    if (this.isCandidate?.(object) === false) return false;
+    if (this.isCandidate?.(object) === false || this.isOfRelease?.(object) === false) return false;
     if (!this.selector.matchExpressions) return true;
     return [object, ...podTemplatesOf(object), ...findPods(object)].some(({ metadata }) => {
       const labels = valueAt(metadata, 'labels');

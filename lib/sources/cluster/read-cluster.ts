@@ -1,13 +1,14 @@
 // Takes a snapshot of a live cluster. Import it lazily: a run on files needs none of this.
 import type { Config } from '../../config/config.ts';
 import { NAMESPACE } from '../../kubernetes/api/kinds.ts';
+import type { KubeObject } from '../../kubernetes/api/objects.ts';
 import { namespacesUnderTest, type Need } from '../../snapshot/needs.ts';
 import { assembleSnapshot, type Coverage, type Snapshot } from '../../snapshot/snapshot.ts';
 import { ApiClient, VERSION_PATH } from './client.ts';
 import { Connection, type ConnectionOptions } from './connection.ts';
 import { discover } from './discovery.ts';
 import { ClusterReader } from './reader.ts';
-import { RequestError } from './request-error.ts';
+import { parseObject, RequestError } from './request-error.ts';
 
 export interface ClusterOptions extends ConnectionOptions {
   /** Without this or target namespaces, the context's namespace is read. */
@@ -16,8 +17,8 @@ export interface ClusterOptions extends ConnectionOptions {
 }
 
 export interface Visit {
-  connection: Connection;
   serverVersion: string;
+  clusterUid?: string;
   apis: Pick<Coverage, 'served' | 'unavailable'>;
   /** The namespaces under test. Empty means all. */
   namespaces: string[];
@@ -39,9 +40,25 @@ async function greet(client: ApiClient): Promise<Pick<Visit, 'serverVersion' | '
   }
 }
 
-/** Reads what the needs name, and leaves no connection or timer behind. */
-export async function visitCluster(needs: Need[], config: Config, options: ClusterOptions): Promise<Visit> {
-  const connection = await Connection.open(options);
+/** The UID of kube-system, which lasts as long as the cluster. A tenant may not read it, and needs not. */
+async function clusterUidOf(client: ApiClient): Promise<string | undefined> {
+  try {
+    const answer = parseObject(await client.tryOnce('/api/v1/namespaces?fieldSelector=metadata.name%3Dkube-system'));
+    const { name, uid } = (answer as { items?: Partial<KubeObject>[] } | undefined)?.items?.[0]?.metadata ?? {};
+    return name === 'kube-system' && typeof uid === 'string' ? uid : undefined;
+  } catch (error) {
+    if (error instanceof RequestError) return undefined;
+    throw error;
+  }
+}
+
+/** Reads what the needs name, and leaves no socket or timer behind. */
+export async function visitCluster(
+  connection: Connection,
+  needs: Need[],
+  config: Config,
+  options: ClusterOptions,
+): Promise<Visit> {
   const client = new ApiClient(connection);
   const namespaces = namespacesUnderTest(config, options, connection.target.namespace);
   try {
@@ -51,8 +68,8 @@ export async function visitCluster(needs: Need[], config: Config, options: Clust
     const { serverVersion, apis } = await greet(client);
     const scoped = { ...config, targets: { ...config.targets, namespaces } };
     const reader = new ClusterReader(client, apis.served, scoped, options.onProgress);
-    await reader.read(needs);
-    return { connection, serverVersion, apis, namespaces, reader };
+    const [clusterUid] = await Promise.all([clusterUidOf(client), reader.read(needs)]);
+    return { serverVersion, clusterUid, apis, namespaces, reader };
   } finally {
     client.close();
   }
@@ -69,23 +86,30 @@ const NAMESPACE_LIST: Need = {
   when: ({ targets }) => targets.namespaces.length > 1,
 };
 
-export async function readCluster(needs: Need[], config: Config, options: ClusterOptions): Promise<Snapshot> {
-  const takenAt = new Date().toISOString();
-  const { connection, serverVersion, apis, namespaces, reader } = await visitCluster(
-    [...needs, NAMESPACE_LIST],
-    config,
-    options,
-  );
+/** Each call of the result takes a snapshot. They share one login, so a credential plugin prompts once. */
+export async function openCluster(
+  needs: Need[],
+  config: Config,
+  options: ClusterOptions,
+): Promise<() => Promise<Snapshot>> {
+  const connection = await Connection.open(options);
   const { target, server } = connection;
-  const source = {
-    type: 'cluster' as const,
-    context: target.context,
-    server,
-    serverVersion,
-    impersonating: target.impersonation?.user || undefined,
+  return async () => {
+    const takenAt = new Date().toISOString();
+    const visit = await visitCluster(connection, [...needs, NAMESPACE_LIST], config, options);
+    const { serverVersion, clusterUid, apis, namespaces, reader } = visit;
+    const source = {
+      type: 'cluster' as const,
+      context: target.context,
+      server,
+      serverVersion,
+      impersonating: target.impersonation?.user || undefined,
+      clusterUid,
+      user: target.user.name || undefined,
+    };
+    return assembleSnapshot(
+      { takenAt, source, namespaces, coverage: { ...apis, reads: reader.reads() }, problems: [] },
+      reader.entries(),
+    );
   };
-  return assembleSnapshot(
-    { takenAt, source, namespaces, coverage: { ...apis, reads: reader.reads() }, problems: [] },
-    reader.entries(),
-  );
 }

@@ -3,6 +3,7 @@ import type { Config } from '../../config/config.ts';
 import type { Need } from '../../snapshot/needs.ts';
 import type { Survey } from '../../snapshot/snapshot.ts';
 import { UsageError } from '../../support/errors.ts';
+import { Connection } from './connection.ts';
 import { NoClusterError } from './kubeconfig.ts';
 import { type ClusterOptions, visitCluster } from './read-cluster.ts';
 
@@ -16,7 +17,7 @@ export async function surveyCluster(
   const wantsOwners = needs.some(({ type }) => type === 'owner-kinds');
   const toRead = wantsOwners ? needs.map((need) => ({ ...need, metadataOnly: true })) : [];
   try {
-    const { apis, namespaces, reader } = await visitCluster(toRead, config, options);
+    const { apis, namespaces, reader } = await visitCluster(await Connection.open(options), toRead, config, options);
     return { ...apis, namespaces, reads: reader.reads(), owners: reader.ownerRequests() };
   } catch (error) {
     if (error instanceof NoClusterError) return undefined;
