@@ -1,6 +1,5 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { gunzipSync } from 'node:zlib';
 import { expect } from 'chai';
 import { settingsDigestOf } from '../reports/json.ts';
 import { locateProgram } from '../scripts/programs.ts';
@@ -98,14 +97,15 @@ describe('verify', () => {
     it(`names ${what}`, async () => expect(await afterEdit(edit)).to.match(named));
   }
 
-  it('accepts the report of another version that judged alike', async () => {
-    const found = await afterEdit((report) => {
-      report.tool.version = '0.0.1';
-      delete report.config.helm;
-      report.settingsDigest = settingsDigestOf(report);
+  for (const version of ['0.1.0', '9.0.0']) {
+    it(`vouches for no report that says it is of ${version}`, async () => {
+      const error = await afterEdit((report) => {
+        report.tool.version = version;
+        report.settingsDigest = settingsDigestOf(report);
+      }).catch((thrown) => thrown);
+      expect(error.message).to.include(`verify it with ${version}`);
     });
-    expect(found).to.equal('');
-  });
+  }
 
   for (const [what, edit, named] of [
     ['an edited snapshot', (text) => text.replace('nginx', 'nginy'), 'was edited'],
@@ -146,7 +146,16 @@ describe('verify', () => {
       'ours.mjs': plugin,
       'kube-certify.yaml': 'plugins: [./ours.mjs]',
     });
-    await run(['--from', 'web.yaml', '--checks', 'ours', '--save-snapshot', 's.jsonl']);
+    await run([
+      '--from',
+      'web.yaml',
+      '--config',
+      'kube-certify.yaml',
+      '--checks',
+      'ours',
+      '--save-snapshot',
+      's.jsonl',
+    ]);
     const { status, stderr } = await cli(VERIFY);
     expect([status, read('loaded')]).to.eql([2, 'x']);
     expect(stderr).to.include('./ours.mjs').and.include('--plugin');
@@ -167,26 +176,6 @@ describe('verify', () => {
     const elsewhere = workspace({ 'out/report.json': read('out/report.json'), 's.jsonl': read('s.jsonl') });
     expect((await elsewhere.cli(VERIFY)).stdout).to.match(/^VERIFIED/);
   });
-
-  for (const source of ['cluster', 'files']) {
-    it(`holds a report of 0.1.0 on ${source} to its verdict and findings`, async () => {
-      const differencesAfter = async (edit) => {
-        const report = JSON.parse(gunzipSync(readFileSync(fixture(`releases/0.1.0/${source}.report.json.gz`))));
-        edit(
-          report,
-          report.checks.find(({ status }) => status === 'failed'),
-        );
-        const file = place.write('old.json', JSON.stringify(report));
-        return (await verify(file, fixture(`releases/0.1.0/${source}.snapshot.jsonl.gz`), [], 30)).differences.join();
-      };
-      expect(await differencesAfter(() => {})).to.equal('');
-      expect(await differencesAfter((report) => (report.verdict = 'certified'))).to.match(/^verdict/);
-      expect(await differencesAfter((_, failed) => failed.objects.shift())).to.include('missing');
-      expect(await differencesAfter(({ checks }, failed) => checks.splice(checks.indexOf(failed), 1))).to.include(
-        'missing',
-      );
-    });
-  }
 
   describe('of a live run', () => {
     const plane = useRecordedCluster();

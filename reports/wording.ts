@@ -19,7 +19,7 @@ export const subjectOf = ({ kind, namespace, name, container, unit }: Named): st
     .join(', ');
 
 export const locationOf = ({ location }: Pick<ReportObject, 'location'>): string | undefined =>
-  location && `${location.file}:${location.line}`;
+  location && `${location.file}:${location.line}${location.revision ? ` at ${location.revision}` : ''}`;
 
 export const checksWith = (report: Report, status: CheckReport['status']): CheckReport[] =>
   report.checks.filter((check) => check.status === status);

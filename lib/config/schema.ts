@@ -60,6 +60,8 @@ const waiver = z.strictObject({
   path: text.optional().describe("The finding's field, such as *.hostNetwork."),
   unit: text.optional(),
   expires,
+  owner: text.optional().describe('Who answers for it.'),
+  ticket: text.optional().describe('Where its repair is tracked.'),
 });
 
 const acceptance = z.strictObject({

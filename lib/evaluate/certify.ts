@@ -4,21 +4,24 @@ import type { Config } from '../config/config.ts';
 import type { KubeObject } from '../kubernetes/api/objects.ts';
 import type { Report } from '../report/report.ts';
 import { evidenceOf, runVerdictOf } from '../report/verdict.ts';
-import { redactText } from '../snapshot/credentials.ts';
+import { earlierOf } from '../snapshot/earlier.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
 import { sumOf } from '../support/collections.ts';
 import { interruptibly } from '../support/interrupt.ts';
 import { VERSION } from '../support/package-files.ts';
 import { accountOf, coverageOf } from './coverage.ts';
+import { documentsWithFixes } from './fix-documents.ts';
 import { frameworkReports } from './framework-status.ts';
 import { notCoveredBy } from './not-covered.ts';
 import { operatorsOf } from './operator-summary.ts';
 import { passesOver } from './passes.ts';
-import { type Plan } from './plan.ts';
+import { type Plan, planChecks } from './plan.ts';
 import { unjudgedTemplates } from './policies/template-problems.ts';
 import { type OnFinding, runCheck } from './run-check.ts';
 import { missedBySelectors, vacantNamespaces } from './scope-problems.ts';
+import { withoutCredentials } from './shown-config.ts';
 import { subjectTest } from './subjects.ts';
+import { unseenTenancy } from './tenancy-scope.ts';
 import { unitReports } from './unit-reports.ts';
 import { asCoverage, asProblems, unseenInRun } from './unseen.ts';
 import { Waivers } from './waivers.ts';
@@ -33,20 +36,15 @@ export interface Certification {
   allObjects?: boolean;
 }
 
-/** Reports get shared, and a chart's values may hold passwords. */
-const withoutCredentials = (config: Config): Config => ({
-  ...config,
-  charts: config.charts.map((chart) => ({ ...chart, set: chart.set.map(redactText) })),
-});
-
 function reportOn(
   snapshot: Snapshot,
-  { catalog, config: given, plan, policies, allObjects = false }: Certification,
+  { catalog, config: given, plan: asked, policies, allObjects = false }: Certification,
   onFinding?: OnFinding,
 ): Report {
   const { header } = snapshot;
   const { takenAt, source, namespaces } = header;
   const config = given.targets.namespaces.length > 0 ? given : { ...given, targets: { ...given.targets, namespaces } };
+  const plan = earlierOf(snapshot) && asked.profile ? planChecks(catalog, given, asked.expression, true) : asked;
   const passes = passesOver(snapshot, config);
   const waivers = new Waivers(config, takenAt);
 
@@ -55,7 +53,10 @@ function reportOn(
   const checks = runs.map(({ report }) => report);
   const accounts = passes.map(accountOf);
   const vacant = vacantNamespaces(snapshot, config, checks);
-  const ofScope = [...vacant.missing, ...missedBySelectors(accounts, config, plan)];
+  // What --since did not render may well hold what the scope names.
+  const ofScope = earlierOf(snapshot)?.since?.skippedUnits
+    ? []
+    : [...vacant.missing, ...missedBySelectors(accounts, config, plan), ...unseenTenancy(passes, plan, config)];
   const unseen = unseenInRun(header, accounts, ofScope, { plan, waivers });
   const coverage = coverageOf(header, accounts, plan, asCoverage(unseen));
   const review = waivers.review(
@@ -103,6 +104,7 @@ function reportOn(
       plan.profile,
       plan.expression,
     ),
+    documents: documentsWithFixes(snapshot, checks),
     checks,
   };
 }

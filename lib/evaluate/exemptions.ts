@@ -1,5 +1,5 @@
 // What waivers and entries of acceptUnseen have in common: they narrow by patterns, expire, and can go unused.
-import { getOrCreate } from '../support/collections.ts';
+import { getOrCreate, groupBy } from '../support/collections.ts';
 import { globMatcher } from '../support/text.ts';
 
 const NARROWING_KEYS = ['kind', 'namespace', 'name', 'container', 'path', 'unit', 'file'] as const;
@@ -16,6 +16,10 @@ export interface Exemption<Rule> {
   covers(coordinates: Coordinates): boolean;
 }
 
+type Key = keyof Coordinates;
+
+const folded = (key: Key, text: string): string => (key === 'kind' ? text.toLowerCase() : text);
+
 const isLiteral = (pattern: string | undefined): pattern is string => pattern !== undefined && !/[*?]/.test(pattern);
 
 export function exemptionsOf<Rule extends Coordinates & { expires?: string }>(
@@ -24,11 +28,10 @@ export function exemptionsOf<Rule extends Coordinates & { expires?: string }>(
 ): Exemption<Rule>[] {
   return rules.map((rule, index) => {
     const tests = NARROWING_KEYS.flatMap((key) => {
-      const folded = (text: string): string => (key === 'kind' ? text.toLowerCase() : text);
       if (rule[key] === undefined) return [];
-      const pattern = folded(rule[key]);
+      const pattern = folded(key, rule[key]);
       const matches = isLiteral(pattern) ? (text: string) => text === pattern : globMatcher([pattern]);
-      return (coordinates: Coordinates) => matches(folded(coordinates[key] ?? ''));
+      return (coordinates: Coordinates) => matches(folded(key, coordinates[key] ?? ''));
     });
     return {
       rule,
@@ -41,36 +44,48 @@ export function exemptionsOf<Rule extends Coordinates & { expires?: string }>(
   });
 }
 
-/** The text before a pattern's first wildcard. */
-const stemOf = (pattern = ''): string => pattern.replace(/[*?].*/s, '');
+/** The texts between a rule's wildcards. All that it covers holds each of them. */
+const fragmentsOf = (rule: Coordinates): { key: Key; text: string }[] =>
+  NARROWING_KEYS.flatMap((key) =>
+    folded(key, rule[key] ?? '')
+      .split(/[*?]/)
+      .map((text) => ({ key, text })),
+  ).filter(({ text }) => text !== '');
 
 /**
  * Returns a function that finds the first rule in force that covers something, and counts a match for all that do.
- * Thousands of rules are usual, so it tries only those whose name or namespace starts right.
+ * Thousands of rules are usual, so each is tried only where its rarest fragment occurs.
  */
 export function finderAmong<Rule extends Coordinates>(
   exemptions: Exemption<Rule>[],
 ): (coordinates: Coordinates) => Rule | undefined {
-  // By the key, then by the length of the stem, then by the stem.
-  const indexes = new Map<'name' | 'namespace', Map<number, Map<string, Exemption<Rule>[]>>>();
-  for (const exemption of exemptions.filter(({ isExpired }) => !isExpired)) {
-    const key = stemOf(exemption.rule.name) ? 'name' : 'namespace';
-    const stem = stemOf(exemption.rule[key]);
+  const inForce = exemptions.filter(({ isExpired }) => !isExpired);
+  const sharing = groupBy(
+    inForce.flatMap(({ rule }) => fragmentsOf(rule)),
+    ({ key, text }) => `${key} ${text}`,
+  );
+  const usesOf = ({ key, text }: { key: Key; text: string }): number => sharing.get(`${key} ${text}`)?.length ?? 0;
+  // By the key, then by the length of the fragment, then by the fragment.
+  const indexes = new Map<Key, Map<number, Map<string, Exemption<Rule>[]>>>();
+  for (const exemption of inForce) {
+    const [{ key, text } = { key: 'kind' as Key, text: '' }] = fragmentsOf(exemption.rule).sort(
+      (a, b) => usesOf(a) - usesOf(b),
+    );
     const byLength = getOrCreate(indexes, key, () => new Map());
-    const byStem = getOrCreate(byLength, stem.length, () => new Map());
-    getOrCreate(byStem, stem, () => []).push(exemption);
+    const byText = getOrCreate(byLength, text.length, () => new Map());
+    getOrCreate(byText, text, () => []).push(exemption);
   }
+
   return (coordinates) => {
-    let first: Exemption<Rule> | undefined;
+    const candidates = new Set<Exemption<Rule>>();
     for (const [key, byLength] of indexes) {
-      for (const [length, byStem] of byLength) {
-        for (const exemption of byStem.get((coordinates[key] ?? '').slice(0, length)) ?? []) {
-          if (!exemption.covers(coordinates)) continue;
-          exemption.matches += 1;
-          if (!first || exemption.index < first.index) first = exemption;
-        }
-      }
+      const value = folded(key, coordinates[key] ?? '');
+      for (const [length, byText] of byLength)
+        for (let start = 0; start + length <= value.length; start++)
+          for (const exemption of byText.get(value.slice(start, start + length)) ?? []) candidates.add(exemption);
     }
-    return first?.rule;
+    const covering = [...candidates].filter(({ covers }) => covers(coordinates)).sort((a, b) => a.index - b.index);
+    for (const exemption of covering) exemption.matches += 1;
+    return covering[0]?.rule;
   };
 }

@@ -18,7 +18,7 @@ export class InputResolver {
     private readonly config: Config,
     isCandidate?: (object: KubeObject) => boolean,
   ) {
-    this.scope = new Scope(config.targets, isCandidate);
+    this.scope = new Scope(config.targets, isCandidate, store);
   }
 
   valuesOf<Inputs extends Views>(views: Inputs): ValuesOf<Inputs> {

@@ -1,10 +1,10 @@
 // Runs one check and turns its results into report objects.
 import { type Fix, type Result, unknown } from '../check/check.ts';
+import { offeredFix } from '../check/fix.ts';
 import { homeNamespace } from '../kubernetes/api/home-namespace.ts';
 import { createFingerprinter } from '../report/fingerprint.ts';
 import type { CheckReport, ReportObject } from '../report/report.ts';
 import { locate } from '../snapshot/lines.ts';
-import { writerAt } from '../snapshot/origin.ts';
 import type { Entry } from '../snapshot/snapshot.ts';
 import type { Store } from '../snapshot/store.ts';
 import type { Unseen } from '../snapshot/unseen.ts';
@@ -70,10 +70,6 @@ function withdrawnIfUnseen(result: Result, context: Map<string | undefined, Unse
     : result;
 }
 
-/** `fix` edits no Helm template, and nothing that a variable or a generator made. */
-const isEditable = ({ origin }: Entry, path = ''): boolean =>
-  !origin || !['template', 'unknown'].includes(writerAt(origin, path));
-
 const byPlace = (a: ReportObject, b: ReportObject): number =>
   STATUS_ORDER.indexOf(a.status) - STATUS_ORDER.indexOf(b.status) ||
   compareText(a.unit, b.unit) ||
@@ -121,8 +117,8 @@ function evaluate(planned: PlannedCheck, { passes, waivers, isSubject, allObject
       location: place.removed?.location ?? locate(entry, path),
       reason,
       fields: extended(fields, place.fields ?? {}),
-      waiver: waiver && { reason: waiver.reason, expires: waiver.expires },
-      fix: status === 'non-compliant' && isEditable(entry, path) ? fix : undefined,
+      waiver: waiver && { reason: waiver.reason, expires: waiver.expires, owner: waiver.owner, ticket: waiver.ticket },
+      fix: status === 'non-compliant' ? offeredFix(fix, entry) : undefined,
       outlook: waiver ? undefined : outlook,
       values: isFinding ? valuesAtFault(result) : undefined,
       fingerprint: fingerprintOf(place, isFinding, hasSeveralUnits ? unit : undefined),

@@ -12,7 +12,7 @@ type Waiver = Config['waivers'][number];
 type Acceptance = Config['acceptUnseen'][number];
 type Use = NonNullable<Report['waivers']>[number];
 
-const matcherOf = remembered((pattern) => globMatcher([pattern]));
+const idMatcherOf = remembered((pattern) => globMatcher([pattern]));
 
 const described = (rule: Waiver | Acceptance): string =>
   `It is for ${waiverScope(rule)}, with the reason ${quoted(rule.reason)}.`;
@@ -23,7 +23,7 @@ function useOf(list: Use['list'], { index, isExpired, matches }: Exemption<unkno
 }
 
 function unknownCheckNote(pattern: string, knownIds: string[]): string {
-  if (knownIds.some(matcherOf(pattern))) return '';
+  if (knownIds.some(idMatcherOf(pattern))) return '';
   const isSuite = knownIds.some((id) => id.startsWith(`${pattern}-`));
   return `names an unknown check.${suggestion(pattern, knownIds) || (isSuite ? ` Did you mean "${pattern}-*"?` : '')}`;
 }
@@ -52,7 +52,7 @@ export class Waivers {
 
   /** Returns a function that finds the waiver for one of this check's findings. */
   forCheck(checkId: string): (place: Place, unit?: string) => Waiver | undefined {
-    const isForCheck = remembered((pattern) => matcherOf(pattern)(checkId));
+    const isForCheck = remembered((pattern) => idMatcherOf(pattern)(checkId));
     const find = finderAmong(this.waivers.filter(({ rule }) => isForCheck(rule.check)));
     return ({ subject: { kind, metadata }, container, path, fields }, unit) =>
       find({
@@ -71,7 +71,7 @@ export class Waivers {
     const unknownNote = remembered((pattern) => unknownCheckNote(pattern, knownIds));
     // Its finding may be among what a check could not see.
     const wasAssessed = remembered((pattern) => {
-      const ran = reports.filter(({ id }) => matcherOf(pattern)(id));
+      const ran = reports.filter(({ id }) => idMatcherOf(pattern)(id));
       return unknownNote(pattern) !== '' || (ran.length > 0 && !ran.some((check) => check.sawOnlyPart));
     });
     const reviewed = [

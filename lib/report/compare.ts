@@ -29,6 +29,8 @@ export interface RunComparison extends Comparison {
 const placeOf = ({ kind, namespace, name, location }: ReportObject): string =>
   JSON.stringify([kind, namespace, name, location?.file]);
 
+const identityOf = (object: ReportObject): string => `${object.fingerprint} ${placeOf(object)}`;
+
 /**
  * Gives each later finding its earlier self, unless it has got worse. A twin's number shifts when another is fixed, so the closest
  * likeness decides instead.
@@ -126,9 +128,9 @@ export function compareReports(saved: Report, later: Report): RunComparison {
     }
     const lasting = new Set(pairs.values());
     // One that has got worse is new, and its earlier self was not fixed.
-    const worse = new Set(now.filter((object) => !pairs.has(object)).map(({ fingerprint }) => fingerprint));
+    const worse = new Set(now.filter((object) => !pairs.has(object)).map(identityOf));
     for (const object of before)
-      if (!lasting.has(object) && !worse.has(object.fingerprint))
+      if (!lasting.has(object) && !worse.has(identityOf(object)))
         add(wasLookedFor(object, checksNow.get(id)) ? 'fixed' : 'unchecked', check, object);
   }
   return comparison;

@@ -10,7 +10,6 @@ const load = (content) => loadReport(workspace().write('report.json', content));
 const utf16 = (text) => Buffer.from(`\uFEFF${text}`, 'utf16le');
 
 describe('reading a report', () => {
-  // Large enough that characters straddle the chunks of the stream.
   const report = largeReport(1, 500);
   for (const object of report.checks[0].objects) object.reason = 'ü€😀'.repeat(50);
   const text = textOf(report);
@@ -34,16 +33,22 @@ describe('reading a report', () => {
   }
 
   const small = textOf(mixedReport());
+
+  it('takes the verdict from the checks, whatever the file says', async () => {
+    const { report, asSaved } = await load(small.replace('"not-certified"', '"certified"'));
+    expect([report.verdict, asSaved.verdict]).to.eql(['not-certified', 'certified']);
+  });
+
   for (const [what, content, message, type = UsageError] of [
-    ['an empty file', '', /not a kube-certify report/],
-    ['a page', '<!doctype html>', /not a kube-certify report: it is not valid JSON/],
+    ['an empty file', '', /damaged, or is none/, DamagedReport],
+    ['a page', '<!doctype html>', /not one whole JSON document/, DamagedReport],
     ['other JSON', '[{"kind": "Report"}]', /not a kube-certify report/],
     ['null', 'null', /not a kube-certify report/],
-    ['deep nesting', `${'['.repeat(1e5)}${']'.repeat(1e5)}`, /not a kube-certify report/],
-    ['a snapshot', '{"apiVersion":"kube-certify/v1","kind":"Snapshot"}\n{}', /it is a snapshot/],
+    ['deep nesting', `${'['.repeat(1e5)}${']'.repeat(1e5)}`, /damaged, or is none/, DamagedReport],
+    ['a snapshot', '{"apiVersion":"kube-certify/v1","kind":"Snapshot"}\n{}', /Name the report.json/, DamagedReport],
     ['a newer format', small.replace('/v1', '/v2'), /newer format kube-certify\/v2. Upgrade/],
-    ['half a report', small.slice(0, 2000), /cut short/, DamagedReport],
-    ['text after the end', `${small}}`, /not valid JSON/, DamagedReport],
+    ['half a report', small.slice(0, 2000), /not one whole/, DamagedReport],
+    ['text after the end', `${small}}`, /not one whole/, DamagedReport],
     ['a key twice', small.replace('"verdict"', '"verdict": "certified", "verdict"'), /"verdict" twice/, DamagedReport],
     ['a wrong value', small.replace('"failed"', '"fine"'), / checks\[1\].status/, DamagedReport],
     [

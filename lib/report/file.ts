@@ -1,11 +1,13 @@
-// Reads a saved report as a stream, since it may be larger than a string can be.
-import { createReadStream } from 'node:fs';
-import { Tokenizer, TokenParser } from '@streamparser/json';
+// Reads a saved report.
+import { statSync } from 'node:fs';
 import * as z from 'zod';
-import { causeOf, UsageError } from '../support/errors.ts';
+import { isRecord, sumOf } from '../support/collections.ts';
+import { UsageError } from '../support/errors.ts';
 import { fieldPath, type PathStep } from '../support/field-path.ts';
+import { inMebibytes, LIMITS } from '../support/limits.ts';
 import { VERSION } from '../support/package-files.ts';
-import { listed, quoted } from '../support/text.ts';
+import { readText } from '../support/read-text.ts';
+import { listed, shortened } from '../support/text.ts';
 import { upToDate } from './migrations.ts';
 import { reportSchema } from './schema.ts';
 import { evidenceOf, runVerdictOf } from './verdict.ts';
@@ -19,48 +21,50 @@ export type ReportFile = z.output<typeof reportFileSchema>;
 /** It is a report, but not as it was written. `verify` reports this as a finding; other commands refuse to go on. */
 export class DamagedReport extends UsageError {}
 
-const DEEPEST_NESTING = 100;
+const NAME_ONE = 'Name the report.json that a run wrote.';
+const STRING_OR_KEY = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?/g;
 
-/** The file's top-level fields as far as they could be read, and what stopped the reading. */
-async function parseJson(file: string): Promise<{ fields: Record<string, unknown>; fault?: string }> {
-  const [tokenizer, parser] = [new Tokenizer(), new TokenParser()];
-  tokenizer.onToken = (token) => parser.write(token);
-  const keysByDepth: Set<string>[] = [];
-  let fields: Record<string, unknown> = {};
-  let fault: string | undefined;
-  parser.onValue = ({ key, parent, stack }) => {
-    if (stack.length > DEEPEST_NESTING) throw new RangeError();
-    if (stack.length === 1) fields = parent as Record<string, unknown>;
-    keysByDepth.length = stack.length + 1;
-    if (typeof key !== 'string') return;
-    // A person reads the first of two equal keys, and a program the last.
-    const keys = (keysByDepth[stack.length] ??= new Set());
-    if (keys.has(key)) fault ??= `it has the key ${quoted(key)} twice`;
-    keys.add(key);
+/** A person reads the first of two equal keys, and a program the last. */
+function repeatedKeyIn(text: string, value: unknown): string | undefined {
+  const surplus = new Map<string, number>();
+  const count = (json: string, step: number): void => {
+    for (const [, key = '', colon] of json.matchAll(STRING_OR_KEY))
+      if (colon) surplus.set(key, (surplus.get(key) ?? 0) + step);
   };
+  count(text, 1);
+  count(JSON.stringify(value), -1);
+  const isLonger = sumOf([...surplus.values()], Number) > 0;
+  return isLonger ? [...surplus].find(([, more]) => more > 0)?.[0] : undefined;
+}
+
+function fieldsIn(file: string): Record<string, unknown> {
+  if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) > LIMITS.fileBytes)
+    throw new UsageError(`The report ${file} is larger than the limit of ${inMebibytes(LIMITS.fileBytes)}.`);
+  const text = readText(file, 'the report');
+  let value: unknown;
+  let repeated: string | undefined;
   try {
-    for await (const bytes of createReadStream(file)) tokenizer.write(bytes as Buffer);
-    if (!parser.isEnded) return { fields, fault: 'it is cut short' };
-    tokenizer.end();
-    return { fields, fault };
-  } catch (error) {
-    if (error instanceof Error && 'syscall' in error)
-      throw new UsageError(`Cannot read the report ${file}: ${causeOf(error)}.`);
-    return { fields, fault: 'it is not valid JSON' };
+    value = JSON.parse(text);
+    repeated = repeatedKeyIn(text, value);
+  } catch {
+    throw new DamagedReport(
+      `The report ${file} is damaged, or is none: it is not one whole JSON document. ${NAME_ONE}`,
+    );
   }
+  if (repeated)
+    throw new DamagedReport(`The report ${file} is damaged: it has the key ${shortened(repeated, 60)} twice.`);
+  return isRecord(value) ? value : {};
 }
 
 /** The report, up to date and with the verdict that its checks give, and as it stands in the file. */
 export async function loadReport(file: string): Promise<{ report: ReportFile; asSaved: ReportFile }> {
-  const { fields, fault } = await parseJson(file);
+  const fields = fieldsIn(file);
   const { apiVersion, kind } = fields;
   if (kind !== 'Report' || !String(apiVersion).startsWith('kube-certify/')) {
-    const cause = kind === 'Snapshot' ? 'it is a snapshot' : (fault ?? 'it lacks the apiVersion and kind of one');
-    throw new UsageError(`${file} is not a kube-certify report: ${cause}. Name the report.json that a run wrote.`);
+    throw new UsageError(`${file} is not a kube-certify report: it lacks the apiVersion and kind of one. ${NAME_ONE}`);
   }
   if (apiVersion !== reportSchema.shape.apiVersion.value)
     throw new UsageError(`The report ${file} has the newer format ${String(apiVersion)}. Upgrade kube-certify.`);
-  if (fault) throw new DamagedReport(`The report ${file} is damaged: ${fault}.`);
 
   const { data, error } = reportFileSchema.safeParse(fields);
   const asSaved = fields as ReportFile;

@@ -1,12 +1,17 @@
 import * as z from 'zod';
 import { configSchema } from '../config/schema.ts';
+import { changeSchema } from './change-schema.ts';
 import { fixSchema } from './fix-schema.ts';
 import { frameworkReportSchema } from './frameworks-schema.ts';
 
 const verdict = z.enum(['certified', 'not-certified', 'incomplete']);
 const unitName = z.string().optional().describe('The name of the unit that it belongs to.');
 const count = z.int().nonnegative();
-const location = z.object({ file: z.string(), line: z.int().positive() });
+const location = z.object({
+  file: z.string(),
+  line: z.int().positive(),
+  revision: z.string().optional().describe("The Git revision that holds the file, if it is not the working tree's."),
+});
 
 const reportObject = z.object({
   status: z.enum(['compliant', 'non-compliant', 'waived', 'unknown']),
@@ -151,6 +156,7 @@ export const reportSchema = z.object({
   coverage: coverage.optional().describe('What was judged, out of scope or unseen. Reports of 0.1.0 lack it.'),
   units: z.array(unit).optional().describe('The charts, kustomizations, bundles, catalogs and GitOps applications.'),
   frameworks: z.array(frameworkReportSchema).optional(),
+  change: changeSchema.optional(),
   selection: z.object({
     profile: z.string().optional(),
     checks: z.string().optional().describe('The --checks expression.'),

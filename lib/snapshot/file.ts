@@ -4,16 +4,14 @@ import { type ByteStream, isGzipError, openBytes, splitLines } from '../support/
 import { isRecord } from '../support/collections.ts';
 import { causeOf, UsageError } from '../support/errors.ts';
 import { inMebibytes, LIMITS } from '../support/limits.ts';
+import { FORMAT, upToDate } from './migrations.ts';
 import { createSharer } from './sharing.ts';
-import { digestOf, type Entry, hashOf, type Snapshot, type SnapshotHeader } from './snapshot.ts';
+import { digestOf, type Entry, hashOf, type Snapshot, type SnapshotHeader, type StoredHeader } from './snapshot.ts';
 
-// Format 2 adds units, facts and unseen input, which 0.1.0 would pass over. A file of format 1 just lacks them.
-const FORMAT = 2;
-const READABLE_FORMATS: unknown[] = [1, FORMAT];
 const MARK = { apiVersion: 'kube-certify/v1', kind: 'Snapshot' };
 
-function* linesOf({ header, entries, digest }: Snapshot): Generator<string> {
-  yield `${JSON.stringify({ ...MARK, format: FORMAT, ...header })}\n`;
+function* linesOf({ header, entries, digest, stored = { format: FORMAT, header } }: Snapshot): Generator<string> {
+  yield `${JSON.stringify({ ...MARK, format: stored.format, ...stored.header })}\n`;
   for (const entry of entries) yield `${JSON.stringify(entry)}\n`;
   yield `${JSON.stringify({ objects: entries.length, digest })}\n`;
 }
@@ -34,16 +32,16 @@ export class DamagedSnapshot extends UsageError {
   }
 }
 
-function headerOf({ apiVersion, kind, format, ...header }: Record<string, unknown>, name: string): SnapshotHeader {
+function headerOf({ apiVersion, kind, format, ...header }: Record<string, unknown>, name: string): StoredHeader {
   if (kind !== MARK.kind) throw new DamagedSnapshot(name, 'was edited: its first line is no snapshot header');
   if (apiVersion !== MARK.apiVersion || (typeof format === 'number' && format > FORMAT)) {
     throw new UsageError(
       `The snapshot ${name} has format ${format} of ${apiVersion}, which is newer than this version reads. Upgrade kube-certify.`,
     );
   }
-  if (!READABLE_FORMATS.includes(format))
+  if (typeof format !== 'number' || !Number.isInteger(format) || format < 1)
     throw new DamagedSnapshot(name, 'was edited: its header names no known format');
-  return header as unknown as SnapshotHeader;
+  return { format, header: header as unknown as SnapshotHeader };
 }
 
 async function parseSnapshot({ start, chunks }: ByteStream, name: string): Promise<Snapshot> {
@@ -55,7 +53,7 @@ async function parseSnapshot({ start, chunks }: ByteStream, name: string): Promi
   const share = createSharer();
   const entries: Entry[] = [];
   const hashes: string[] = [];
-  let header: SnapshotHeader | undefined;
+  let stored: StoredHeader | undefined;
   let seal: Record<string, unknown> | undefined;
   let lineNumber = 0;
   for await (const untrimmed of splitLines(chunks, LIMITS.snapshotLineBytes)) {
@@ -73,8 +71,8 @@ async function parseSnapshot({ start, chunks }: ByteStream, name: string): Promi
     }
     if (!isRecord(record) || seal) throw damaged(`was edited: line ${lineNumber} does not belong`);
 
-    if (!header) {
-      header = headerOf(record, name);
+    if (!stored) {
+      stored = headerOf(record, name);
     } else if (isRecord(record.object) && isRecord(record.object.metadata)) {
       const entry = record as unknown as Entry;
       share(entry.object, entry.origin);
@@ -87,13 +85,13 @@ async function parseSnapshot({ start, chunks }: ByteStream, name: string): Promi
     }
   }
 
-  if (!header) throw damaged('is truncated: it is empty');
+  if (!stored) throw damaged('is truncated: it is empty');
   if (!seal) throw damaged('is truncated: its last line is missing');
   if (seal.objects !== entries.length)
     throw damaged(`was edited: it holds ${entries.length} objects, but was saved with ${seal.objects}`);
-  const digest = digestOf(header, hashes);
+  const digest = digestOf(stored.header, hashes);
   if (seal.digest !== digest) throw damaged('was edited: its content does not match its digest');
-  return { header, entries, digest };
+  return { header: upToDate(stored.header, stored.format), entries, digest, ...(stored.format < FORMAT && { stored }) };
 }
 
 /** `file` may be a pipe or "-". Pass `opened` if it is already open, since a pipe can be read only once. */

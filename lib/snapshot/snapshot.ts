@@ -123,10 +123,17 @@ export interface SnapshotHeader {
   unseen?: Unseen[];
 }
 
+export interface StoredHeader {
+  format: number;
+  header: SnapshotHeader;
+}
+
 export interface Snapshot {
   header: SnapshotHeader;
   entries: Entry[];
   digest: string;
+  /** If it was read in an earlier format: the header that the digest covers, and that it is saved with again. */
+  stored?: StoredHeader;
 }
 
 /** An entry with the hash of its JSON, taken as it arrives so that hashing overlaps with waiting for the server. */
