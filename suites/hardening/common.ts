@@ -10,6 +10,9 @@ export const ON_LINUX = {
   skipReason: 'No Linux workload is in scope.',
 };
 
+export const dropping = (capability: string): string =>
+  pod({ container: `securityContext: {capabilities: {drop: [${capability}]}}` });
+
 /** For examples: a pod with its Namespace, and one more object there. */
 export const inOwnNamespace = ({ labels = '', beside }: { labels?: string; beside?: string } = {}): string =>
   manifests(

@@ -45,6 +45,8 @@ describe('the hardening suite', () => {
       secured({ capabilities: { drop: ['ALL'], add: ['NET_BIND_SERVICE', 'CHOWN'] } }),
       [`${MAIN}.securityContext.capabilities.add[1]`],
     ],
+    ['capabilities', 'any spelling', secured({ capabilities: { drop: ['all'], add: ['cap_net_bind_service'] } }), []],
+    ['seccomp', "the pod's setting", secured({}, unconfined), ['spec.securityContext.seccompProfile.type']],
     [
       'host-process',
       "the pod's setting",

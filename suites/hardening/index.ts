@@ -1,15 +1,12 @@
-export { capabilities, netRaw } from './capabilities.ts';
 export { credentialConfigMaps, credentialVariables } from './credentials.ts';
 export { defaultNamespace } from './default-namespace.ts';
 export { defaultServiceAccount } from './default-service-account.ts';
 export { externalIps } from './external-ips.ts';
-export { hostProcess } from './host-process.ts';
 export { namespaceGuards } from './namespace-guards.ts';
+export { netRaw } from './net-raw.ts';
+export * from './pod-security-controls.ts';
 export { podSecurityEnforced } from './pod-security-enforced.ts';
-export { privilegeEscalation } from './privilege-escalation.ts';
-export { privileged } from './privileged.ts';
 export { resourceLimits } from './resource-limits.ts';
-export { seccomp } from './seccomp.ts';
 export { secretVariables } from './secret-variables.ts';
 export { securityContext } from './security-context.ts';
 export { securityModules } from './security-modules.ts';

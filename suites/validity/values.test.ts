@@ -124,6 +124,36 @@ spec:
     it(`reads a CronJob's ${field}`, () =>
       expect([...fine, ...refused].filter((text) => reasonsOn(cronJob({ [field]: text })).length > 0)).to.eql(refused));
 
+  const indexed = { completionMode: 'Indexed', completions: 3, backoffLimitPerIndex: 1 };
+  const onCodes = (values, more = {}, action = 'FailJob') => ({
+    podFailurePolicy: { rules: [{ action, onExitCodes: { operator: 'In', values, ...more } }] },
+  });
+  const RULE = 'podFailurePolicy.rules[0]';
+  for (const [spec, paths] of [
+    [{ ...indexed, maxFailedIndexes: 3 }, []],
+    [{ ...indexed, maxFailedIndexes: 4 }, ['maxFailedIndexes']],
+    [{ ...indexed, maxFailedIndexes: -1 }, ['maxFailedIndexes']],
+    [{ ...indexed, backoffLimitPerIndex: undefined, maxFailedIndexes: 1 }, ['backoffLimitPerIndex']],
+    [{ backoffLimitPerIndex: 1, maxFailedIndexes: 1 }, ['backoffLimitPerIndex', 'maxFailedIndexes']],
+    [{ ...onCodes([1, 2]), podReplacementPolicy: 'Failed' }, []],
+    [{ ...onCodes([1]), podReplacementPolicy: 'TerminatingOrFailed' }, ['podReplacementPolicy']],
+    [{ ...onCodes([1]), template: template('job', { restartPolicy: 'OnFailure' }) }, ['template.spec.restartPolicy']],
+    [onCodes([0]), [`${RULE}.onExitCodes.values[0]`]],
+    [onCodes([2, 1]), [`${RULE}.onExitCodes.values`]],
+    [onCodes([1], { containerName: 'other' }), [`${RULE}.onExitCodes.containerName`]],
+    [onCodes([1], {}, 'FailIndex'), [`${RULE}.action`]],
+    [{ ...indexed, ...onCodes([1], {}, 'FailIndex') }, []],
+    [{ podFailurePolicy: { rules: [{ action: 'Ignore' }] } }, [RULE]],
+  ])
+    it(`judges a Job with ${JSON.stringify(spec).slice(0, 130)}`, () => {
+      const job = object('batch/v1', 'Job', 'job', {
+        spec: { template: template('job', { restartPolicy: 'Never' }), ...spec },
+      });
+      expect(runCheck(values, [job]).findings.map(({ path }) => path)).to.have.members(
+        paths.map((path) => `spec.${path}`),
+      );
+    });
+
   it("judges a CSV's deployments, with the volumes that OLM adds", () => {
     const { spec } = deployment('web', {}, { volumeMounts: [{ name: 'webhook-cert', mountPath: '/certs' }] });
     const install = { spec: { deployments: [{ name: 'web', spec }] } };

@@ -6,7 +6,7 @@ import type {
   V1PodSpec,
   V1SecurityContext,
 } from '@kubernetes/client-node';
-import { fieldPath } from '../../support/field-path.ts';
+import { fieldPath, joinPaths } from '../../support/field-path.ts';
 import { listed, quoted } from '../../support/text.ts';
 import type { Labels } from '../api/objects.ts';
 import type { Releases } from '../api/releases.ts';
@@ -293,11 +293,11 @@ export function violationsOf(
       const reason = `${container ? `In the container ${container}` : 'In the pod'}, ${actual}. The ${level} level ${expected}.`;
       violations.push({
         control,
-        path: `${base}.${field}`,
+        path: joinPaths(base, field),
         container,
         key,
         reason,
-        remedy: remedy && { ...remedy, path: `${base}.${remedy.path}` },
+        remedy: remedy && { ...remedy, path: joinPaths(base, remedy.path) },
       });
     };
   const mode = {

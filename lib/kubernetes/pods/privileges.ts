@@ -1,5 +1,5 @@
 // What a container may do once its own and its pod's security context are put together.
-import type { V1Container, V1PodSpec } from '@kubernetes/client-node';
+import type { V1Container, V1PodSpec, V1SecurityContext } from '@kubernetes/client-node';
 
 /** The API server refuses Linux's security settings on such a pod. */
 export const isWindows = (pod: V1PodSpec): boolean => pod.os?.name === 'windows';
@@ -14,6 +14,20 @@ export function isNonRoot(container: V1Container, pod: V1PodSpec): boolean {
   return (container.securityContext?.runAsNonRoot ?? pod.securityContext?.runAsNonRoot) === true;
 }
 
+const addedName = (entry: string): string => entry.toUpperCase().replace(/^CAP_/, '');
+
+/** With the pod's seccomp profile and Windows options where it has none, and capabilities as runtimes read them. */
+export function effectiveContext({ securityContext: own = {} }: V1Container, pod: V1PodSpec): V1SecurityContext {
+  const { seccompProfile, windowsOptions } = pod.securityContext ?? {};
+  const { add = [], drop = [] } = own.capabilities ?? {};
+  return {
+    ...own,
+    seccompProfile: [own.seccompProfile, seccompProfile].find((profile) => profile?.type),
+    windowsOptions: { ...windowsOptions, ...own.windowsOptions },
+    capabilities: { add: add.map(addedName), drop: drop.map((entry) => entry.toUpperCase()) },
+  };
+}
+
 /** Runtimes take the names in any letter case. One with "CAP_" in front drops nothing under containerd. */
 export const drops = ({ securityContext }: V1Container, capability: string): boolean =>
   (securityContext?.capabilities?.drop ?? []).some((entry) => [capability, 'ALL'].includes(entry.toUpperCase()));
@@ -26,7 +40,7 @@ export function grantOf(container: V1Container, capability: string): { field: st
   const { privileged, capabilities: { add = [], drop = [] } = {} } = container.securityContext ?? {};
   if (privileged) return { field: 'securityContext.privileged', how: 'is privileged' };
   if (drop.some((entry) => entry.toUpperCase() === capability)) return undefined;
-  const names = add.map((entry) => entry.toUpperCase().replace(/^CAP_/, ''));
+  const names = add.map(addedName);
   const name = names.includes(capability) || drops(container, 'ALL') ? capability : 'ALL';
   const index = names.indexOf(name);
   return index < 0 ? undefined : { field: `securityContext.capabilities.add[${index}]`, how: `adds ${add[index]}` };
