@@ -1,15 +1,14 @@
 #!/usr/bin/env node
 import { basename } from 'node:path';
 import { causeOf } from '../lib/support/errors.ts';
+import { exitOnSignals } from '../lib/support/interrupt.ts';
 import { EXIT_CODES } from './exit-codes.ts';
 import { main } from './main.ts';
 import { tuneV8 } from './tune-v8.ts';
 
 tuneV8();
+exitOnSignals();
 
-// Exiting runs the handlers that remove half-written files. Dying of the signal would not.
-process.on('SIGINT', () => process.exit(130));
-process.on('SIGTERM', () => process.exit(143));
 // A reader such as `head` may close the pipe early. The reports and the exit code still count.
 for (const stream of [process.stdout, process.stderr]) {
   stream.on('error', (error: NodeJS.ErrnoException) => {

@@ -16,6 +16,7 @@ export const defaultServiceAccount = defineCheck({
     'Set `automountServiceAccountToken: false` on the ServiceAccount. Bind roles to an account that belongs to the workload.',
   examples: { failing: ACCOUNT, passing: `${ACCOUNT}\nautomountServiceAccountToken: false` },
   inputs: { accounts: subjects(SERVICE_ACCOUNT), bindings: bindingsUnderTest },
+  presumes: { type: SERVICE_ACCOUNT, name: 'default' },
   skipReason: 'No ServiceAccount "default" is in scope, and no binding names one.',
   *run({ accounts, bindings }) {
     for (const subject of accounts.filter(({ metadata }) => metadata.name === 'default')) {

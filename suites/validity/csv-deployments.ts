@@ -4,7 +4,7 @@ import { isA, type KubeObject } from '../../lib/kubernetes/api/objects.ts';
 import type { Releases } from '../../lib/kubernetes/api/releases.ts';
 import { namedStruct } from '../../lib/kubernetes/api/schemas.ts';
 import { CSV } from '../../lib/kubernetes/olm/olm.ts';
-import type { Verdict } from '../../lib/kubernetes/validation/as-meant.ts';
+import type { Objections } from '../../lib/kubernetes/validation/as-meant.ts';
 import { judgeBuiltin } from '../../lib/kubernetes/validation/builtin-objects.ts';
 import type { Written } from '../../lib/kubernetes/validation/type-rules.ts';
 import { valueAt } from '../../lib/support/field-path.ts';
@@ -30,7 +30,7 @@ function withCertificates(spec: Spec): Spec {
 }
 
 /** One for each deployment, if the object is a CSV. */
-export function deploymentVerdicts(csv: KubeObject, releases: Releases): Verdict[] {
+export function deploymentVerdicts(csv: KubeObject, releases: Releases): Objections[] {
   const deployments = isA(csv, CSV) ? (csv.spec?.install?.spec?.deployments ?? []) : [];
   return deployments.map(({ name, spec = {} }, index) =>
     judgeBuiltin(

@@ -1,5 +1,5 @@
 // From the API server's objections to results.
-import { compliant, nonCompliant, type Place, type Result } from '../../lib/check/check.ts';
+import { compliant, nonCompliant, type Place, type Result, unknown } from '../../lib/check/check.ts';
 import type { KubeObject } from '../../lib/kubernetes/api/objects.ts';
 import { valueBelow } from '../../lib/kubernetes/validation/faults.ts';
 import type { UnknownField } from '../../lib/kubernetes/validation/unknown-fields.ts';
@@ -14,8 +14,8 @@ function placeOf(subject: KubeObject, path: string): Place {
   return { subject, path: path || undefined, container: name && typeof name === 'string' ? name : undefined };
 }
 
-export const finding = (subject: KubeObject, { path, reason, spelling }: UnknownField): Result => ({
-  ...nonCompliant(placeOf(subject, path), reason),
+export const finding = (subject: KubeObject, { path, reason, spelling, isUndecided }: UnknownField): Result => ({
+  ...(isUndecided ? unknown : nonCompliant)(placeOf(subject, path), reason),
   // The field has had no effect so far.
   ...(spelling && { fix: { unsafe: true, edits: [{ op: 'rename', path, to: spelling }] } }),
 });

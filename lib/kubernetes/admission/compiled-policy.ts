@@ -1,7 +1,7 @@
 // A policy's expressions, and what they decide for one request and one set of parameters.
 import type { PathStep } from '../../support/field-path.ts';
 import { shortened } from '../../support/text.ts';
-import { fail, meet, noteRead, stepsOf } from '../cel/evaluation.ts';
+import { fail, meet, noteRead, stepsOf, withinBudget } from '../cel/evaluation.ts';
 import {
   compileExpression,
   type Declarations,
@@ -147,6 +147,10 @@ export class CompiledPolicy {
 
   /** Nothing if its match conditions leave the request out. `params` may be an Unknown. */
   decide(inputs: PolicyInputs, params: unknown): Decision | undefined {
+    return withinBudget(() => this.decision(inputs, params));
+  }
+
+  private decision(inputs: PolicyInputs, params: unknown): Decision | undefined {
     const decision: Decision = { denials: [] };
     const noteError = ({ text }: Compiled, { error, field }: Outcome): void => {
       if (error === undefined) return;

@@ -1,24 +1,16 @@
-// Evaluates a CRD's x-kubernetes-validations, as for a create. validation/crd-rule-faults.ts loads this on demand.
+// Evaluates a CRD's x-kubernetes-validations. validation/crd-rule-faults.ts loads this on demand.
 import { Optional } from '@marcbachmann/cel-js';
 import { isRecord, remembered } from '../../support/collections.ts';
-import { joinPaths, type PathStep } from '../../support/field-path.ts';
+import type { RuledValue } from '../validation/crd-rule-faults.ts';
 import { type CrdSchema, schemaOfField } from '../validation/crd-schema.ts';
 import { type Fault, isStandIn, pathOf } from '../validation/faults.ts';
-import { compileExpression, type Expression, ExpressionError, messageFrom } from './expression.ts';
+import { withinBudget } from './evaluation.ts';
+import { compileExpression, type Expression, ExpressionError, messageFrom, TOO_COSTLY } from './expression.ts';
+import { namesIn, spellingsOf } from './field-names.ts';
 import { Unknown } from './unknown.ts';
-import { celValue, Double } from './values.ts';
+import { celValue, Double, UNORDERED } from './values.ts';
 
 const HIDDEN = new Unknown('a value that only the API server sees');
-const KEYWORDS = new Set(
-  'true false null in as break const continue else for function if import let loop package namespace return var void while'.split(
-    ' ',
-  ),
-);
-const ESCAPES: Record<string, string> = { __: 'underscores', '.': 'dot', '-': 'dash', '/': 'slash' };
-
-/** How a rule may spell a property. */
-const spellingsOf = (name: string): string[] =>
-  KEYWORDS.has(name) ? [`__${name}__`, name] : [name.replace(/__|[./-]/g, (sign) => `__${ESCAPES[sign]}__`)];
 
 const compiled = remembered((text): Expression | null => {
   try {
@@ -46,7 +38,11 @@ function typedText(text: string, format = ''): unknown {
 function typed(value: unknown, schema: CrdSchema | undefined): unknown {
   if (typeof value === 'string') return typedText(value, schema?.format);
   if (typeof value === 'number') return schema?.type === 'number' ? new Double(value) : value;
-  if (Array.isArray(value)) return value.map((item) => typed(item, schema?.items));
+  if (Array.isArray(value)) {
+    const list = value.map((item) => typed(item, schema?.items));
+    if ((schema?.['x-kubernetes-list-type'] ?? 'atomic') !== 'atomic') UNORDERED.add(list);
+    return list;
+  }
   if (!isRecord(value)) return value;
   return Object.fromEntries(
     Object.entries(value).flatMap(([name, field]) => {
@@ -58,28 +54,30 @@ function typed(value: unknown, schema: CrdSchema | undefined): unknown {
   );
 }
 
-/** From a rule's fieldPath, such as .limits['example.com/gpu']. */
-const relativePath = (fieldPath = ''): string =>
-  pathOf([...fieldPath.matchAll(/\.([^.[]+)|\['([^']*)'\]/g)].map(([, plain, quoted]) => plain ?? quoted ?? ''));
-
-export function brokenRules(value: unknown, schema: CrdSchema, steps: PathStep[]): Fault[] {
-  const self = typed(value, schema);
-  if (self instanceof Unknown) return [];
-  const inputs = new Map([
-    ['self', celValue(self)],
-    ['oldSelf', Optional.none()],
-  ]);
-  return (schema['x-kubernetes-validations'] ?? []).flatMap((validation) => {
+function brokenAt({ value, old, schema, steps }: RuledValue): Fault[] {
+  const [self, oldSelf] = [typed(value, schema), typed(old, schema)];
+  if (self instanceof Unknown || oldSelf instanceof Unknown) return [];
+  const inputs = new Map([['self', celValue(self)]]);
+  return (schema['x-kubernetes-validations'] ?? []).flatMap((validation): Fault[] => {
     const { rule, message, messageExpression, fieldPath, optionalOldSelf } = validation;
     const expression = compiled(rule);
-    if (!expression || (expression.uses.has('oldSelf') && !optionalOldSelf)) return [];
-    const { value: holds, error } = expression.evaluate(inputs);
+    const isTransition = expression?.uses.has('oldSelf');
+    if (!expression || !(old === undefined ? !isTransition || optionalOldSelf : isTransition)) return [];
+    inputs.set('oldSelf', optionalOldSelf ? Optional.of(celValue(oldSelf)) : celValue(oldSelf));
+    const { value: holds, error, unknown } = expression.evaluate(inputs);
+    const [path, holder] = [pathOf([...steps, ...namesIn(fieldPath)]), pathOf(steps) || 'It'];
+    if (unknown === TOO_COSTLY)
+      return [{ path, reason: `${holder} has a rule in its CRD with ${unknown.what}.`, isUndecided: true }];
     if (holds !== false && error === undefined) return [];
     const computed = messageFrom(messageExpression ? compiled(messageExpression)?.evaluate(inputs) : undefined);
     const wording = (computed ?? (message || rule)).trim().replace(/\s+/g, ' ').replace(/\.$/, '');
-    return {
-      path: joinPaths(pathOf(steps), relativePath(fieldPath)),
-      reason: `${pathOf(steps) || 'It'} breaks a rule of its CRD: ${wording}${error ? ` (${error})` : ''}.`,
-    };
+    return [{ path, reason: `${holder} breaks a rule of its CRD: ${wording}${error ? ` (${error})` : ''}.` }];
   });
+}
+
+/** For the values of one resource. As on the API server, the first rule past the cost limit is the last. */
+export function brokenRules(values: RuledValue[]): Fault[] {
+  const faults: Fault[] = [];
+  withinBudget(() => values.some((value) => faults.push(...brokenAt(value)) && faults.at(-1)?.isUndecided));
+  return faults;
 }

@@ -18,7 +18,7 @@ const LIBRARIES: Library[] = [conversions, formats, lists, network, optionals, q
 
 /** The library's own functions that Kubernetes has too, and that behave alike. */
 const SHARED = new Set(
-  `bool bytes double dyn size string timestamp type uint contains endsWith startsWith trim
+  `bool bytes double dyn size string timestamp type uint endsWith startsWith trim
    getDate getDayOfMonth getDayOfWeek getDayOfYear getFullYear getHours getMilliseconds getMinutes getMonth getSeconds
    hasValue or orValue value optional.none optional.of`.split(/\s+/),
 );

@@ -5,6 +5,8 @@ import type { Unknown } from './unknown.ts';
 
 /** The steps that one expression may take on one object. The API server's limit is the same number. */
 export const COST_LIMIT = 1_000_000;
+/** The steps that all expressions of a policy, or all rules of a CRD, may take on one object, as on the API server. */
+export const COST_BUDGET = 10_000_000;
 const CHARACTERS_PER_STEP = 10;
 
 /** A field of the object under test, as a chain up to the object itself. */
@@ -15,6 +17,7 @@ export interface Trail {
 
 export class Evaluation {
   cost = 0;
+  isTooCostly = false;
   /** The first one that it met. */
   unknown?: Unknown;
   /** The fields that it has read, without those on the way to them. */
@@ -22,6 +25,18 @@ export class Evaluation {
 }
 
 let running = new Evaluation();
+
+let budget = Infinity;
+
+/** The expressions that `evaluate` runs share one budget. */
+export function withinBudget<Value>(evaluate: () => Value): Value {
+  budget = COST_BUDGET;
+  try {
+    return evaluate();
+  } finally {
+    budget = Infinity;
+  }
+}
 
 export const currentEvaluation = (): Evaluation => running;
 
@@ -52,7 +67,11 @@ export function meet(unknown: Unknown): never {
 }
 
 export function spend(steps: number): void {
-  if ((running.cost += steps) > COST_LIMIT) throw INTERRUPTION;
+  running.cost += steps;
+  budget -= Math.min(steps, COST_LIMIT);
+  if (running.cost <= COST_LIMIT && budget >= 0) return;
+  running.isTooCostly = true;
+  throw INTERRUPTION;
 }
 
 export const spendOnText = (length: number): void => spend(length / CHARACTERS_PER_STEP);

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { truth } from '../../../test/support/checks.ts';
 import { resultsOf } from '../../../test/support/policies.ts';
-import { stepsOf } from './evaluation.ts';
+import { stepsOf, withinBudget } from './evaluation.ts';
 import { compileExpression, TOO_COSTLY } from './expression.ts';
 import { OTHER_KEYS, Unknown } from './unknown.ts';
 import { celValue } from './values.ts';
@@ -87,6 +87,27 @@ describe('a CEL expression', () => {
       expect(evaluate(text).unknown, text).to.equal(TOO_COSTLY);
   });
 
+  it('stops at the cost limit where a long text is read again and again', () => {
+    const long = { text: 'a'.repeat(200_000), part: `${'a'.repeat(50_000)}b` };
+    for (const text of [
+      'lists.range(999).all(i, object.text.size() > 0)',
+      'lists.range(999).all(i, object.text < object.part)',
+      "object.text.findAll('a*b|a').size() > 0",
+      "object.text.matches('(a?){1000}b')",
+      'object.text.lastIndexOf(object.part) < 0',
+      'object.text.contains(object.part)',
+    ])
+      expect(evaluate(text, long).unknown, text).to.equal(TOO_COSTLY);
+    expect(evaluate("object.text.findAll('[a-z]').size()", long).value).to.equal(200_000n);
+  });
+
+  it('shares a budget with the other expressions on its object', () => {
+    const outcomes = withinBudget(() =>
+      Array.from({ length: 12 }, () => evaluate('object.text.size() > 0', { text: 'a'.repeat(9_000_000) })),
+    );
+    expect([outcomes[10].value, outcomes[11].unknown]).to.eql([true, TOO_COSTLY]);
+  });
+
   it('matches a pattern that would make a backtracking engine hang', () => {
     expect(evaluate(`'${'a'.repeat(200)}!'.matches('^(a+)+$')`).value).to.equal(false);
   });
@@ -104,7 +125,8 @@ describe('a CEL expression', () => {
     ['[?object.?a, objct]', 13, 'Did you mean "object"?'],
     ['true && has(object)', 8, 'has() takes one field'],
     ['?object', 0, 'Unexpected token'],
-    [Array(20_000).fill('true').join('&&'), 0, 'too many operands'],
+    [Array(30_000).fill('1').join('+'), 0, 'too many operands'],
+    [`'${'a'.repeat(100_000)}'`, 0, 'longer than the limit'],
   ]) {
     it(`refuses ${text.slice(0, 20)} at its position`, () => {
       expect(() => evaluate(text))

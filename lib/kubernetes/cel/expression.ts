@@ -3,7 +3,7 @@ import { EvaluationError } from '@marcbachmann/cel-js';
 import { lazy } from '../../support/collections.ts';
 import { messageOf } from '../../support/errors.ts';
 import { environment } from './environment.ts';
-import { COST_LIMIT, Evaluation, type Trail, within } from './evaluation.ts';
+import { COST_BUDGET, COST_LIMIT, Evaluation, type Trail, within } from './evaluation.ts';
 import { ExpressionError, parseExpression } from './parse.ts';
 import { type Declarations, translate } from './translate.ts';
 import { Unknown } from './unknown.ts';
@@ -26,7 +26,9 @@ export interface Expression {
   evaluate(inputs: Map<string, unknown>): Outcome;
 }
 
-export const TOO_COSTLY = new Unknown(`an expression that takes more than the limit of ${COST_LIMIT} steps`);
+export const TOO_COSTLY = new Unknown(
+  `an expression that takes more than the limit of ${COST_LIMIT} steps, or of ${COST_BUDGET} with the others`,
+);
 
 /** Without the prefix of our functions' names, and without the excerpt of the translated text. */
 const plainMessage = (error: unknown): string =>
@@ -58,7 +60,7 @@ export function compileExpression(text: string, declared: Declarations): Express
         else
           outcome = error instanceof EvaluationError ? { error: plainMessage(error) } : { unknown: unevaluable(error) };
       }
-      if (evaluation.cost > COST_LIMIT) return { unknown: TOO_COSTLY };
+      if (evaluation.isTooCostly) return { unknown: TOO_COSTLY };
       outcome.field = evaluation.reads.at(-1);
       return outcome;
     },

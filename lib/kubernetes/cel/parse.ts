@@ -39,7 +39,12 @@ export interface Parsed {
   offsetOf(position: number): number;
 }
 
+/** The API server's limit. */
+const MOST_CHARACTERS = 100_000;
+
 export function parseExpression(given: string): Parsed {
+  if (given.length > MOST_CHARACTERS && [...given].length > MOST_CHARACTERS)
+    throw new ExpressionError(`It is longer than the limit of ${MOST_CHARACTERS} characters`, 0);
   const insertions: { at: number; added: number }[] = [];
   const offsetOf = (position: number): number =>
     insertions.reduceRight((offset, { at, added }) => (offset > at ? Math.max(at, offset - added) : offset), position);

@@ -105,7 +105,10 @@ class Translator {
   private binary(operator: string, operands: ASTNode[]): string {
     const isEquality = (operator === '==' || operator === '!=') && operands.every(({ op }) => op !== 'value');
     const isSized = isEquality || operator === 'in' || operator === '+';
-    const [left, right] = operands.map((operand) => (isSized ? this.sized(operand) : this.write(operand)));
+    const isOrdering = /^[<>]/.test(operator) && operands.every(({ op }) => op !== 'value');
+    const [left, right] = operands.map((operand) =>
+      isSized || isOrdering ? this.sized(operand) : this.write(operand),
+    );
     if (isEquality) return `(${operator === '!=' ? '!' : ''}_equal(${left}, ${right}))`;
     return operator === 'in' ? `_in(${left}, ${right})` : `(${left} ${operator} ${right})`;
   }
@@ -115,7 +118,8 @@ class Translator {
   }
 
   private sized(node: ASTNode): string {
-    return node.op === 'value' ? this.write(node) : `_sized(${this.write(node)})`;
+    const isSmall = node.op === 'value' && node.end - node.start < 100;
+    return isSmall ? this.write(node) : `_sized(${this.write(node)})`;
   }
 
   private isFree(node: ASTNode): node is ASTNode & { op: 'id' } {
@@ -161,7 +165,8 @@ class Translator {
     if (receiver && (name === 'optMap' || name === 'optFlatMap')) return this.optionalMap(node, name, receiver, args);
 
     const target = registeredName(name);
-    const operand = (value: ASTNode): string => (name === 'size' ? this.write(value) : this.sized(value));
+    const operand = (value: ASTNode): string =>
+      name === 'size' ? `_scanned(${this.write(value)})` : this.sized(value);
     // The receiver comes first, so that a call on the authorizer is unknown for that reason.
     if (!target) return `_lacking(${receiver ? this.write(receiver) : 'null'}, "the function ${name}()")`;
     const subject =

@@ -8,6 +8,9 @@ export class Double {
   constructor(readonly value: number) {}
 }
 
+/** The lists that their schema calls a set or a map. They are equal in any order. */
+export const UNORDERED = new WeakSet<readonly unknown[]>();
+
 const isPlain = (value: unknown): value is Fields =>
   isRecord(value) && [Object.prototype, null].includes(Object.getPrototypeOf(value));
 
@@ -91,6 +94,7 @@ function listOf(items: unknown[], trail?: Trail): readonly unknown[] {
   items.forEach((item, index) => {
     if (item instanceof Unknown) Object.defineProperty(list, index, { get: () => meet(item) });
   });
+  if (UNORDERED.has(items)) UNORDERED.add(list);
   return Object.freeze(list);
 }
 

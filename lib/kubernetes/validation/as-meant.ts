@@ -4,7 +4,7 @@ import { parseFieldPath, type PathStep } from '../../support/field-path.ts';
 import { type Fault, valueBelow } from './faults.ts';
 import type { UnknownField } from './unknown-fields.ts';
 
-export interface Verdict {
+export interface Objections {
   unknown: UnknownField[];
   faults: Fault[];
 }
@@ -26,7 +26,7 @@ function putIn(parent: unknown, [step, ...rest]: PathStep[], value: unknown): vo
 }
 
 /** Leaves out the faults that would go once the unknown fields stood where they were meant. `base` leads to `object`. */
-export function judgeAsMeant<Value>(object: Value, base: PathStep[], judge: (object: Value) => Verdict): Verdict {
+export function judgeAsMeant<Value>(object: Value, base: PathStep[], judge: (object: Value) => Objections): Objections {
   const verdict = judge(object);
   const { unknown, faults } = verdict;
   if (faults.length === 0 || !unknown.some(({ meant }) => meant)) return verdict;

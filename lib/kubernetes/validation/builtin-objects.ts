@@ -5,10 +5,10 @@ import { quoted } from '../../support/text.ts';
 import { isQuantity } from '../api/quantity.ts';
 import { NEWEST_RELEASE, type Releases } from '../api/releases.ts';
 import type { Leaf, Schema, Struct } from '../api/schemas.ts';
-import { judgeAsMeant, type Verdict } from './as-meant.ts';
+import { judgeAsMeant, type Objections } from './as-meant.ts';
 import { type Fault, isBase64, isStandIn, isTime, pathOf, wrongType, wrongValue } from './faults.ts';
 import { RULES } from './rules/index.ts';
-import { judgeFor, type Site } from './type-rules.ts';
+import { judgeFor, type StructAt } from './type-rules.ts';
 import { type Level, type Outline, unknownField, type UnknownField } from './unknown-fields.ts';
 
 const wholeNumber =
@@ -78,8 +78,8 @@ const outlineOf = ({ fields }: Struct): Outline => ({
   },
 });
 
-const levelOf = ({ steps, value, schema }: Site): Level => ({ steps, value, outline: outlineOf(schema) });
-const levelsDownTo = (site?: Site): Level[] => (site ? [...levelsDownTo(site.parent), levelOf(site)] : []);
+const levelOf = ({ steps, value, schema }: StructAt): Level => ({ steps, value, outline: outlineOf(schema) });
+const levelsDownTo = (at?: StructAt): Level[] => (at ? [...levelsDownTo(at.parent), levelOf(at)] : []);
 
 class Walk {
   readonly unknown: UnknownField[] = [];
@@ -102,7 +102,7 @@ class Walk {
   }
 
   /** Whether the value has the JSON types that rules rely on. */
-  visit(value: unknown, schema: Schema, parent: Site | undefined, isJudged: boolean): boolean {
+  visit(value: unknown, schema: Schema, parent: StructAt | undefined, isJudged: boolean): boolean {
     const { type } = schema;
     if (value === null || type === 'any') return true;
     if (type === 'struct')
@@ -121,7 +121,7 @@ class Walk {
   private items(
     items: Record<PathStep, unknown>,
     schema: Schema,
-    parent: Site | undefined,
+    parent: StructAt | undefined,
     isJudged: boolean,
   ): boolean {
     let isSound = true;
@@ -137,7 +137,7 @@ class Walk {
     step: PathStep,
     value: unknown,
     schema: Schema,
-    parent: Site | undefined,
+    parent: StructAt | undefined,
     isJudged: boolean,
   ): boolean {
     // Most values are texts, and nothing is to be said of those here.
@@ -148,32 +148,32 @@ class Walk {
     return isSound;
   }
 
-  private struct(value: Site['value'], schema: Struct, parent: Site | undefined, isJudged: boolean): boolean {
+  private struct(value: StructAt['value'], schema: Struct, parent: StructAt | undefined, isJudged: boolean): boolean {
     const { type, members, judge } = plans.get(schema) ?? newPlan(schema);
-    const site: Site = { type, schema, value, steps: this.steps.slice(), parent, releases: this.releases };
+    const at: StructAt = { type, schema, value, steps: this.steps.slice(), parent, releases: this.releases };
     let isSound = true;
     for (const name in value) {
       const member = members.get(name);
-      if (!member) this.stranger(name, site);
-      else if (!this.visitBelow(name, value[name], member.schema, site, isJudged && member.isJudged)) isSound = false;
+      if (!member) this.stranger(name, at);
+      else if (!this.visitBelow(name, value[name], member.schema, at, isJudged && member.isJudged)) isSound = false;
     }
-    if (isJudged && isSound) judge(site, this.add);
+    if (isJudged && isSound) judge(at, this.add);
     return isSound;
   }
 
-  private stranger(name: string, site: Site): void {
+  private stranger(name: string, at: StructAt): void {
     // SOPS takes its key out as it decrypts the file.
-    if (name === 'sops' && site.steps.length === 0) return;
-    const span = site.schema.otherFields.get(name);
+    if (name === 'sops' && at.steps.length === 0) return;
+    const span = at.schema.otherFields.get(name);
     if (span) {
       const when =
         span.first > this.releases.last
           ? `came with Kubernetes 1.${span.first}`
           : `went with Kubernetes 1.${span.last + 1}`;
-      this.unknown.push({ path: pathOf([...site.steps, name]), reason: `The field ${quoted(name)} ${when}.` });
+      this.unknown.push({ path: pathOf([...at.steps, name]), reason: `The field ${quoted(name)} ${when}.` });
       return;
     }
-    const unknown = unknownField(name, levelOf(site), levelsDownTo(site.parent));
+    const unknown = unknownField(name, levelOf(at), levelsDownTo(at.parent));
     // A release that is newer than the data may have any field, but hardly a near twin of an old one.
     if (this.releases.last <= NEWEST_RELEASE || unknown.meant) this.unknown.push(unknown);
   }
@@ -189,8 +189,8 @@ export function judgeBuiltin(
   releases: Releases,
   steps: PathStep[] = [],
   { dropsUnknown = false } = {},
-): Verdict {
-  function judge(each: unknown): Verdict {
+): Objections {
+  function judge(each: unknown): Objections {
     const walk = new Walk(releases, [...steps]);
     walk.visit(each, schema, undefined, true);
     return { unknown: walk.unknown, faults: [...walk.faults.values()] };

@@ -33,6 +33,12 @@ describe("a CRD's rules", () => {
     }
   });
 
+  it('stop at the cost limit, and say so once', () => {
+    const schema = { items: { 'x-kubernetes-validations': [{ rule: "self.findAll('a*b|a').size() > 0" }] } };
+    const faults = ruleFaults(Array(50).fill('a'.repeat(100_000)), schema);
+    expect(faults.map(({ path, isUndecided }) => [path, isUndecided])).to.eql([['[0]', true]]);
+  });
+
   it('are left out if they need the old object, a hidden value or a function that is lacking', () => {
     expect(breaks('self.a != oldSelf.a', { a: {} }, { a: 'x' })).to.equal(false);
     expect(breaks("self.a == 'x'", { a: {} }, { a: '${substituted}' })).to.equal(false);

@@ -1,6 +1,6 @@
 // Finds the values that a CRD's x-kubernetes-validations speak of. CEL is loaded only if there is one.
 import { isRecord } from '../../support/collections.ts';
-import type { PathStep } from '../../support/field-path.ts';
+import { type PathStep, valueAt } from '../../support/field-path.ts';
 import { onDemand } from '../../support/on-demand.ts';
 import type * as Rules from '../cel/crd-rules.ts';
 import { type CrdSchema, schemaOfField } from './crd-schema.ts';
@@ -8,15 +8,45 @@ import type { Fault } from './faults.ts';
 
 const rules = onDemand<typeof Rules>('crd-rules');
 
-/** For a resource that has its defaults and fits its schema. A rule that cannot be decided here gives no fault. */
-export function ruleFaults(value: unknown, schema: CrdSchema | undefined, steps: PathStep[] = []): Fault[] {
-  if (!schema || value === null) return [];
-  const faults = schema['x-kubernetes-validations']?.length ? rules().brokenRules(value, schema, steps) : [];
-  if (Array.isArray(value))
-    return faults.concat(value.flatMap((item, index) => ruleFaults(item, schema.items, [...steps, index])));
-  return faults.concat(
-    Object.entries(isRecord(value) ? value : {}).flatMap(([name, field]) =>
-      ruleFaults(field, schemaOfField(schema, name), [...steps, name]),
-    ),
-  );
+/** A value whose schema has rules. With an `old` value, only the rules on `oldSelf` are evaluated. */
+export interface RuledValue {
+  value: unknown;
+  old?: unknown;
+  schema: CrdSchema;
+  steps: PathStep[];
 }
+
+/** The server knows which old item an item replaces only in a list of the type map. */
+function oldItemsOf(old: unknown, { 'x-kubernetes-list-map-keys': keys }: CrdSchema): (item: unknown) => unknown {
+  if (!keys || !Array.isArray(old)) return () => undefined;
+  const keyOf = (item: unknown): string => JSON.stringify(keys.map((key) => valueAt(item, key)));
+  const byKey = new Map(old.map((item) => [keyOf(item), item]));
+  return (item) => byKey.get(keyOf(item));
+}
+
+function* ruledValues(
+  value: unknown,
+  old: unknown,
+  schema: CrdSchema | undefined,
+  steps: PathStep[],
+): Generator<RuledValue> {
+  if (!schema || value === null) return;
+  if (schema['x-kubernetes-validations']?.length) yield { value, old: old ?? undefined, schema, steps };
+  if (Array.isArray(value)) {
+    const oldItem = oldItemsOf(old, schema);
+    for (const [index, item] of value.entries())
+      yield* ruledValues(item, oldItem(item), schema.items, [...steps, index]);
+  } else if (isRecord(value))
+    for (const [name, field] of Object.entries(value))
+      yield* ruledValues(field, valueAt(old, name), schemaOfField(schema, name), [...steps, name]);
+}
+
+const faultsOf = (values: RuledValue[]): Fault[] => (values.length > 0 ? rules().brokenRules(values) : []);
+
+/** For a new resource that has its defaults and fits its schema. A rule that needs what we lack gives no fault. */
+export const ruleFaults = (resource: unknown, schema: CrdSchema): Fault[] =>
+  faultsOf([...ruledValues(resource, undefined, schema, [])]);
+
+/** What the transition rules say against an update. Both resources have their defaults. */
+export const transitionFaults = (resource: unknown, old: unknown, schema: CrdSchema): Fault[] =>
+  faultsOf([...ruledValues(resource, old, schema, [])].filter((value) => value.old !== undefined));

@@ -4,7 +4,7 @@ import { isWithin, type PathStep } from '../../support/field-path.ts';
 import type { KubeObject } from '../api/objects.ts';
 import type { Releases } from '../api/releases.ts';
 import { namedStruct } from '../api/schemas.ts';
-import { judgeAsMeant, type Verdict } from './as-meant.ts';
+import { judgeAsMeant, type Objections } from './as-meant.ts';
 import { judgeBuiltin } from './builtin-objects.ts';
 import { type CrdSchema, schemaOfField, withDefaults } from './crd-schema.ts';
 import { schemaFaults } from './schema-values.ts';
@@ -60,7 +60,7 @@ export function asValidated(object: KubeObject, { schema, dropsStatus }: CustomV
   return resource;
 }
 
-export function judgeCustom(object: KubeObject, version: CustomVersion, releases: Releases): Verdict {
+export function judgeCustom(object: KubeObject, version: CustomVersion, releases: Releases): Objections {
   const { schema, dropsStatus, keepsUnknownFields } = version;
   const metadata = judgeBuiltin(object.metadata, namedStruct('meta.v1.ObjectMeta', releases), releases, ['metadata']);
   const { unknown, faults } = judgeAsMeant(object, [], (each) => ({

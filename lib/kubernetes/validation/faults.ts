@@ -7,6 +7,8 @@ export interface Fault {
   path: string;
   /** A sentence with the actual and the expected value. */
   reason: string;
+  /** The server may or may not refuse it. */
+  isUndecided?: boolean;
 }
 
 export const pathOf = (steps: readonly PathStep[]): string => fieldPath('', ...steps);

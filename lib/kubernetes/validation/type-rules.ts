@@ -18,13 +18,13 @@ import {
 } from './faults.ts';
 
 /** A struct in an object. */
-export interface Site {
+export interface StructAt {
   /** Its type without the version, such as core.Container. */
   type: string;
   schema: Struct;
   value: Record<string, unknown>;
   steps: PathStep[];
-  parent?: Site;
+  parent?: StructAt;
   releases: Releases;
 }
 
@@ -38,7 +38,7 @@ export type Written<Model> = Model extends (infer Item)[]
       : { [Name in keyof Model]?: Written<Model[Name]> };
 
 /** What a value that breaks the rule must be: "must be at least 1". Anything falsy if it is fine. */
-export type ValueRule<Value> = (value: Value, site: Site) => string | false | undefined;
+export type ValueRule<Value> = (value: Value, at: StructAt) => string | false | undefined;
 
 /** A path below the struct, and the rest of a sentence that begins with that field's name. Falsy if it is fine. */
 export type Relation = [path: string, fault: string | false | undefined | 0];
@@ -56,7 +56,7 @@ export interface TypeRules<Model = Record<string, unknown>> {
   atMostOne?: Name<Model>[];
   /** By list, the fields that tell its items apart, or none for a list of texts. */
   unique?: { [Key in Name<Model>]?: string[] };
-  relations?(value: Written<Model>, site: Site): Relation[];
+  relations?(value: Written<Model>, at: StructAt): Relation[];
   /** Fields whose values the server does not look at, or that another check judges. */
   unjudged?: Name<Model>[];
 }
@@ -67,9 +67,9 @@ export type RuleTable = Record<string, TypeRules>;
 /** Lets the compiler hold the rules to the model's fields. */
 export const rulesFor = <Model>(rules: TypeRules<Model>): TypeRules => rules as TypeRules;
 
-/** The nearest struct of this type around the site. */
-export function enclosing<Model>(site: Site | undefined, type: string): Written<Model> | undefined {
-  return site && (site.type === type ? (site.value as Written<Model>) : enclosing(site.parent, type));
+/** The nearest struct of this type around this one, itself included. */
+export function enclosing<Model>(at: StructAt | undefined, type: string): Written<Model> | undefined {
+  return at && (at.type === type ? (at.value as Written<Model>) : enclosing(at.parent, type));
 }
 
 /** Whether the server sees a value. It cannot tell 0, "" and false from none, except in a pointer. */
@@ -92,45 +92,45 @@ function enumerationRule({ schema }: Field): ValueRule<unknown> | undefined {
   return constants && ((item) => !constants.includes(item as string) && mustBeOneOf(item, constants));
 }
 
-function judgeItem({ name, rule, keyRule }: Demands, site: Site, add: Add, item: unknown, step?: PathStep): void {
-  const keyDemand = typeof step === 'string' && keyRule?.(step, site);
+function judgeItem({ name, rule, keyRule }: Demands, at: StructAt, add: Add, item: unknown, step?: PathStep): void {
+  const keyDemand = typeof step === 'string' && keyRule?.(step, at);
   if (keyDemand && !isStandIn(step))
     add({
-      path: pathOf([...site.steps, name, step]),
+      path: pathOf([...at.steps, name, step]),
       reason: sentence(`The key ${shown(step)} of ${name} ${keyDemand}`),
     });
-  const demand = item !== null && item !== undefined && rule?.(item, site);
+  const demand = item !== null && item !== undefined && rule?.(item, at);
   if (demand && !isStandIn(item))
-    add(wrongValue([...site.steps, name, ...(step === undefined ? [] : [step])], item, demand));
+    add(wrongValue([...at.steps, name, ...(step === undefined ? [] : [step])], item, demand));
 }
 
-function judgeValues(byName: Map<string, Demands>, site: Site, add: Add): void {
-  const struct = site.value;
+function judgeValues(byName: Map<string, Demands>, at: StructAt, add: Add): void {
+  const struct = at.value;
   for (const name in struct) {
     const demands = byName.get(name);
     const value = struct[name];
     if (!demands || !isSet(value, demands.field)) continue;
-    if (!hasFields(value)) judgeItem(demands, site, add, value);
-    else if (Array.isArray(value)) value.forEach((item, index) => judgeItem(demands, site, add, item, index));
-    else for (const key in value) judgeItem(demands, site, add, value[key], key);
+    if (!hasFields(value)) judgeItem(demands, at, add, value);
+    else if (Array.isArray(value)) value.forEach((item, index) => judgeItem(demands, at, add, item, index));
+    else for (const key in value) judgeItem(demands, at, add, value[key], key);
   }
 }
 
-const has = ({ value, schema }: Site, name: string): boolean => isSet(value[name], schema.fields.get(name));
+const has = ({ value, schema }: StructAt, name: string): boolean => isSet(value[name], schema.fields.get(name));
 
-function judgeRequired(required: string[], site: Site, add: Add): void {
-  const { value, steps } = site;
-  const lacking = required.filter((name) => !has(site, name) || value[name] === '');
-  if (lacking.length > 1 && !Object.keys(value).some((name) => has(site, name)))
+function judgeRequired(required: string[], at: StructAt, add: Add): void {
+  const { value, steps } = at;
+  const lacking = required.filter((name) => !has(at, name) || value[name] === '');
+  if (lacking.length > 1 && !Object.keys(value).some((name) => has(at, name)))
     return add({ path: pathOf(steps), reason: `${fieldName(steps)} is empty, but needs ${listed(lacking)}.` });
   for (const name of lacking) add(missing(steps, name, value[name] === undefined ? 'missing' : shown(value[name])));
 }
 
-function judgeChoice({ exactlyOne, atMostOne }: TypeRules, site: Site, add: Add): void {
-  const { value, steps } = site;
-  const { fields } = site.schema;
+function judgeChoice({ exactlyOne, atMostOne }: TypeRules, at: StructAt, add: Add): void {
+  const { value, steps } = at;
+  const { fields } = at.schema;
   const choices = exactlyOne ?? atMostOne ?? [];
-  const chosen = Object.keys(value).filter((name) => choices.includes(name) && fields.has(name) && has(site, name));
+  const chosen = Object.keys(value).filter((name) => choices.includes(name) && fields.has(name) && has(at, name));
   if (chosen.length > 1)
     add({
       path: pathOf([...steps, ...chosen.slice(-1)]),
@@ -142,7 +142,7 @@ function judgeChoice({ exactlyOne, atMostOne }: TypeRules, site: Site, add: Add)
   }
 }
 
-function judgeRepeats({ unique }: TypeRules, { value, steps }: Site, add: Add): void {
+function judgeRepeats({ unique }: TypeRules, { value, steps }: StructAt, add: Add): void {
   for (const list in unique) {
     const items = value[list] as unknown[] | undefined;
     if (!items || items.length < 2) continue;
@@ -164,11 +164,11 @@ function judgeRepeats({ unique }: TypeRules, { value, steps }: Site, add: Add): 
   }
 }
 
-function judgeRelations(relations: Relation[], site: Site, add: Add): void {
+function judgeRelations(relations: Relation[], at: StructAt, add: Add): void {
   for (const [path, fault] of relations.filter((relation) => relation[1])) {
     const below = parseFieldPath(path);
-    const steps = [...site.steps, ...below];
-    if (!isStandIn(valueBelow(site.value, below)))
+    const steps = [...at.steps, ...below];
+    if (!isStandIn(valueBelow(at.value, below)))
       add({ path: pathOf(steps), reason: sentence(`${fieldName(steps)} ${fault}`) });
   }
 }
@@ -177,7 +177,7 @@ function judgeRelations(relations: Relation[], site: Site, add: Add): void {
  * Returns what applies the rules to a struct of this schema, whose fields must have their JSON types. A field may get
  * several faults, of which the first says the most.
  */
-export function judgeFor(rules: TypeRules, { fields }: Struct): (site: Site, add: Add) => void {
+export function judgeFor(rules: TypeRules, { fields }: Struct): (at: StructAt, add: Add) => void {
   const { values, keys, exactlyOne, atMostOne, unique, relations } = rules;
   const required = rules.required?.filter((name) => fields.has(name));
   const demands = new Map<string, Demands>();
@@ -186,11 +186,11 @@ export function judgeFor(rules: TypeRules, { fields }: Struct): (site: Site, add
     const keyRule = keys?.[name];
     if (rule ?? keyRule) demands.set(name, { name, field, rule, keyRule });
   }
-  return (site, add) => {
-    if (required) judgeRequired(required, site, add);
-    if (exactlyOne ?? atMostOne) judgeChoice(rules, site, add);
-    if (demands.size > 0) judgeValues(demands, site, add);
-    if (unique) judgeRepeats(rules, site, add);
-    if (relations) judgeRelations(relations(site.value, site), site, add);
+  return (at, add) => {
+    if (required) judgeRequired(required, at, add);
+    if (exactlyOne ?? atMostOne) judgeChoice(rules, at, add);
+    if (demands.size > 0) judgeValues(demands, at, add);
+    if (unique) judgeRepeats(rules, at, add);
+    if (relations) judgeRelations(relations(at.value, at), at, add);
   };
 }

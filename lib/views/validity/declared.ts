@@ -5,7 +5,7 @@ import type { Releases } from '../../kubernetes/api/releases.ts';
 import { schemaOf } from '../../kubernetes/api/schemas.ts';
 import { CSV } from '../../kubernetes/olm/olm.ts';
 import { isBuiltin, type Unserved, unserved } from '../../kubernetes/validation/api-versions.ts';
-import { takeOut, type Verdict } from '../../kubernetes/validation/as-meant.ts';
+import { takeOut, type Objections } from '../../kubernetes/validation/as-meant.ts';
 import { judgeBuiltin } from '../../kubernetes/validation/builtin-objects.ts';
 import type { Fault } from '../../kubernetes/validation/faults.ts';
 import type { Entry, TypeFault } from '../../snapshot/snapshot.ts';
@@ -53,13 +53,13 @@ export class Declared {
   );
 
   /** Nothing for a custom kind, and for an API that is not served. */
-  readonly verdict = lazy((): Verdict | undefined => {
+  readonly verdict = lazy((): Objections | undefined => {
     const schema = this.unserved() ? undefined : schemaOf(this.object, this.releases);
     return schema && this.besideTypeFaults(judgeBuiltin(this.written(), schema, this.releases));
   });
 
   /** A value of the wrong type was taken out or made text, so what seems wrong at or around it is the same slip. */
-  besideTypeFaults({ unknown, faults }: Verdict): Verdict {
+  besideTypeFaults({ unknown, faults }: Objections): Objections {
     const isEcho = ({ path }: Fault): boolean =>
       this.typeFaults.some((fault) => isWithin(path, fault.path) || (fault.dropped && isWithin(fault.path, path)));
     return { unknown, faults: faults.filter((fault) => !isEcho(fault)) };

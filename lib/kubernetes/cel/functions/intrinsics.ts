@@ -60,6 +60,8 @@ export const INTRINSICS: Record<string, Intrinsic> = {
   // Kubernetes lets or() and orValue() pass over a receiver that is not optional, and published policies rely on it.
   _optional: { type: 'dyn', apply: (value: unknown) => (value instanceof Optional ? value : Optional.of(value)) },
   _sized: { apply: (value: unknown) => (spendOn(value), value) },
+  // Counting or comparing a text goes through it.
+  _scanned: { apply: (value: unknown) => (typeof value === 'string' && spendOn(value), value) },
   _sortByKeys: {
     type: 'dyn',
     apply: (pairs: [unknown, unknown][]) => pairs.toSorted((a, b) => compare(a[1], b[1])).map(([item]) => item),

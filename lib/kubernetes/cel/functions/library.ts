@@ -1,7 +1,8 @@
 // What the groups of functions share.
 import { Optional } from '@marcbachmann/cel-js';
 import { Duration, UnsignedInt } from '@marcbachmann/cel-js/evaluator';
-import { fail } from '../evaluation.ts';
+import { fail, spend } from '../evaluation.ts';
+import { UNORDERED } from '../values.ts';
 
 export interface Library {
   types?: Record<string, new (...args: never[]) => Opaque>;
@@ -33,7 +34,10 @@ export function compare(a: unknown, b: unknown): number {
 export function isEqual(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   if (typeof a === 'string') return false;
-  if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, i) => isEqual(item, b[i]));
+  if (Array.isArray(a)) {
+    if (!Array.isArray(b) || a.length !== b.length) return false;
+    return a.every((item, i) => isEqual(item, b[i]) || (UNORDERED.has(a) && (spend(b.length), includes(b, item))));
+  }
   if (a instanceof Map)
     return b instanceof Map && a.size === b.size && [...a].every(([key, value]) => isEqual(value, b.get(key)));
   if (a instanceof Optional) return b instanceof Optional && isEqual(a.orValue(undefined), b.orValue(undefined));

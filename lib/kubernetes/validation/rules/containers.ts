@@ -8,7 +8,7 @@ import {
   type Relation,
   type RuleTable,
   rulesFor,
-  type Site,
+  type StructAt,
   type ValueRule,
   type Written,
 } from '../type-rules.ts';
@@ -86,24 +86,24 @@ const wholeSource = rulesFor<k8s.V1SecretEnvSource>({
 });
 
 /** The names that a mount may refer to. A StatefulSet adds a volume for each of its claim templates. */
-function volumeNames(site: Site): (string | undefined)[] {
-  const claims = enclosing<k8s.V1StatefulSetSpec>(site, 'apps.StatefulSetSpec')?.volumeClaimTemplates ?? [];
-  return [...(podAround(site).volumes ?? []), ...claims.map(({ metadata }) => metadata)].map((each) => each?.name);
+function volumeNames(at: StructAt): (string | undefined)[] {
+  const claims = enclosing<k8s.V1StatefulSetSpec>(at, 'apps.StatefulSetSpec')?.volumeClaimTemplates ?? [];
+  return [...(podAround(at).volumes ?? []), ...claims.map(({ metadata }) => metadata)].map((each) => each?.name);
 }
 
-const mountedVolume: ValueRule<string> = (name, site) => unknownName(name, volumeNames(site), 'volume');
+const mountedVolume: ValueRule<string> = (name, at) => unknownName(name, volumeNames(at), 'volume');
 
-function roleRelations(container: Written<k8s.V1Container>, site: Site): Relation[] {
+function roleRelations(container: Written<k8s.V1Container>, at: StructAt): Relation[] {
   const { restartPolicy } = container;
-  const isInit = site.steps.at(-2) === 'initContainers';
+  const isInit = at.steps.at(-2) === 'initContainers';
   // Before 1.35, a restart policy only made an init container a sidecar.
-  const policies = site.releases.last >= 35 ? ['Always', 'OnFailure', 'Never'] : isInit ? ['Always'] : [];
+  const policies = at.releases.last >= 35 ? ['Always', 'OnFailure', 'Never'] : isInit ? ['Always'] : [];
   const runsOnce =
     isInit && (restartPolicy === undefined || (restartPolicy !== 'Always' && policies.includes(restartPolicy)));
   return [
     // 1.34 drops what earlier releases refused.
     forbiddenIf(
-      !isInit && site.releases.last < 34,
+      !isInit && at.releases.last < 34,
       'restartPolicy',
       restartPolicy,
       'a container that is no init container before Kubernetes 1.35',
@@ -135,10 +135,10 @@ export const CONTAINER_RULES: RuleTable = {
   'core.ContainerPort': rulesFor<k8s.V1ContainerPort>({
     required: ['containerPort'],
     values: { name: portName, ...each(portNumber, 'containerPort', 'hostPort') },
-    relations: ({ hostPort, containerPort }, site) => [
+    relations: ({ hostPort, containerPort }, at) => [
       demandedIf(
-        podAround(site).hostNetwork &&
-          site.steps.at(-4) === 'containers' &&
+        podAround(at).hostNetwork &&
+          at.steps.at(-4) === 'containers' &&
           hostPort &&
           containerPort &&
           hostPort !== containerPort,
@@ -151,9 +151,9 @@ export const CONTAINER_RULES: RuleTable = {
   'core.ContainerResizePolicy': rulesFor<k8s.V1ContainerResizePolicy>({
     required: ['resourceName', 'restartPolicy'],
     values: { resourceName: oneOf('cpu', 'memory'), restartPolicy: oneOf('NotRequired', 'RestartContainer') },
-    relations: ({ restartPolicy }, site) => [
+    relations: ({ restartPolicy }, at) => [
       demandedIf(
-        restartPolicy === 'RestartContainer' && podAround(site).restartPolicy === 'Never',
+        restartPolicy === 'RestartContainer' && podAround(at).restartPolicy === 'Never',
         'restartPolicy',
         restartPolicy,
         'must be NotRequired in a pod that never restarts',
@@ -228,8 +228,8 @@ export const CONTAINER_RULES: RuleTable = {
       recursiveReadOnly: oneOf('Disabled', 'IfPossible', 'Enabled'),
     },
     atMostOne: ['subPath', 'subPathExpr'],
-    relations({ mountPropagation, recursiveReadOnly, readOnly }, site) {
-      const isPrivileged = enclosing<k8s.V1Container>(site, 'core.Container')?.securityContext?.privileged;
+    relations({ mountPropagation, recursiveReadOnly, readOnly }, at) {
+      const isPrivileged = enclosing<k8s.V1Container>(at, 'core.Container')?.securityContext?.privileged;
       const isRecursive = recursiveReadOnly === 'Enabled' || recursiveReadOnly === 'IfPossible';
       return [
         [

@@ -1,7 +1,7 @@
 // Jobs and CronJobs.
 import type * as k8s from '@kubernetes/client-node';
 import { scheduleFault, timeZoneFault } from '../cron.ts';
-import { enclosing, type Relation, type RuleTable, rulesFor, type Site, type Written } from '../type-rules.ts';
+import { enclosing, type Relation, type RuleTable, rulesFor, type StructAt, type Written } from '../type-rules.ts';
 import {
   demandedIf,
   each,
@@ -15,7 +15,7 @@ import {
 } from '../value-rules.ts';
 import { NEEDS_SPEC } from './workloads.ts';
 
-function jobRelations(spec: Written<k8s.V1JobSpec>, site: Site): Relation[] {
+function jobRelations(spec: Written<k8s.V1JobSpec>, at: StructAt): Relation[] {
   const {
     completions,
     parallelism,
@@ -26,7 +26,7 @@ function jobRelations(spec: Written<k8s.V1JobSpec>, site: Site): Relation[] {
   } = spec;
   const pod = spec.template?.spec;
   const policyPath = 'template.spec.restartPolicy';
-  const isInCronJob = site.parent?.type === 'batch.JobTemplateSpec';
+  const isInCronJob = at.parent?.type === 'batch.JobTemplateSpec';
   return [
     demandedIf(
       pod && (pod.restartPolicy || 'Always') === 'Always',
@@ -76,7 +76,7 @@ function jobRelations(spec: Written<k8s.V1JobSpec>, site: Site): Relation[] {
   ];
 }
 
-const jobAround = (site: Site): Written<k8s.V1JobSpec> => enclosing<k8s.V1JobSpec>(site, 'batch.JobSpec') ?? {};
+const jobAround = (at: StructAt): Written<k8s.V1JobSpec> => enclosing<k8s.V1JobSpec>(at, 'batch.JobSpec') ?? {};
 
 export const JOB_RULES: RuleTable = {
   'batch.Job': NEEDS_SPEC,
@@ -110,11 +110,11 @@ export const JOB_RULES: RuleTable = {
   'batch.PodFailurePolicyRule': rulesFor<k8s.V1PodFailurePolicyRule>({
     required: ['action'],
     exactlyOne: ['onExitCodes', 'onPodConditions'],
-    relations: ({ action }, site) => [
+    relations: ({ action }, at) => [
       [
         'action',
         action === 'FailIndex' &&
-          jobAround(site).backoffLimitPerIndex === undefined &&
+          jobAround(at).backoffLimitPerIndex === undefined &&
           'is "FailIndex", which needs backoffLimitPerIndex',
       ],
     ],
@@ -122,8 +122,8 @@ export const JOB_RULES: RuleTable = {
   'batch.PodFailurePolicyOnExitCodesRequirement': rulesFor<k8s.V1PodFailurePolicyOnExitCodesRequirement>({
     required: ['operator', 'values'],
     values: {
-      containerName(name, site) {
-        const { containers = [], initContainers = [] } = jobAround(site).template?.spec ?? {};
+      containerName(name, at) {
+        const { containers = [], initContainers = [] } = jobAround(at).template?.spec ?? {};
         return unknownName(
           name,
           [...containers, ...initContainers].map((container) => container.name),

@@ -6,7 +6,7 @@ import {
   type Relation,
   type RuleTable,
   rulesFor,
-  type Site,
+  type StructAt,
   type TypeRules,
   type Written,
 } from '../type-rules.ts';
@@ -33,7 +33,7 @@ import {
 
 type PodSpec = Written<k8s.V1PodSpec>;
 
-export const podAround = (site: Site): PodSpec => enclosing<k8s.V1PodSpec>(site, 'core.PodSpec') ?? {};
+export const podAround = (at: StructAt): PodSpec => enclosing<k8s.V1PodSpec>(at, 'core.PodSpec') ?? {};
 
 const userOrGroup = between(0, 2 ** 31 - 1);
 const APP_ARMOR_ANNOTATION = 'container.apparmor.security.beta.kubernetes.io/';
@@ -100,10 +100,10 @@ const LINUX_ONLY = [
 ];
 
 /** The settings of a security context that the pod's operating system does not have. */
-function foreignSettings(site: Site): Relation[] {
-  const os = podAround(site).os?.name;
+function foreignSettings(at: StructAt): Relation[] {
+  const os = podAround(at).os?.name;
   const foreign = os === 'windows' ? LINUX_ONLY : os === 'linux' ? ['windowsOptions'] : [];
-  return foreign.map((name) => forbiddenIf(true, name, site.value[name], `the operating system ${os}`));
+  return foreign.map((name) => forbiddenIf(true, name, at.value[name], `the operating system ${os}`));
 }
 
 const profile = (nameRule: typeof relativePath): TypeRules =>
@@ -187,12 +187,12 @@ export const POD_RULES: RuleTable = {
       seLinuxChangePolicy: oneOf('Recursive', 'MountOption'),
     },
     unique: { sysctls: ['name'] },
-    relations: (_, site) => foreignSettings(site),
+    relations: (_, at) => foreignSettings(at),
   }),
   'core.SecurityContext': rulesFor<k8s.V1SecurityContext>({
     values: each(userOrGroup, 'runAsUser', 'runAsGroup'),
-    relations: ({ allowPrivilegeEscalation, privileged, capabilities, procMount }, site) => [
-      ...foreignSettings(site),
+    relations: ({ allowPrivilegeEscalation, privileged, capabilities, procMount }, at) => [
+      ...foreignSettings(at),
       [
         'allowPrivilegeEscalation',
         allowPrivilegeEscalation === false &&
@@ -202,8 +202,8 @@ export const POD_RULES: RuleTable = {
       [
         'procMount',
         procMount === 'Unmasked' &&
-          site.releases.first >= 33 &&
-          podAround(site).hostUsers !== false &&
+          at.releases.first >= 33 &&
+          podAround(at).hostUsers !== false &&
           'is "Unmasked", which needs hostUsers: false',
       ],
     ],
@@ -218,8 +218,8 @@ export const POD_RULES: RuleTable = {
         (name) =>
           !name.split(/[./]/).every((part) => /^[a-z0-9]([-\w]*[a-z0-9])?$/.test(part) && !/[A-Z]/.test(part)) &&
           'must be the name of a sysctl, such as net.core.somaxconn',
-        (name, site) =>
-          podAround(site).hostNetwork &&
+        (name, at) =>
+          podAround(at).hostNetwork &&
           /^net[./]/.test(name) &&
           'must not be a network setting in a pod with hostNetwork',
       ),
@@ -272,8 +272,8 @@ export const POD_RULES: RuleTable = {
   }),
   'core.SleepAction': rulesFor<k8s.V1SleepAction>({
     values: { seconds: notNegative },
-    relations({ seconds = 0 }, site) {
-      const { terminationGracePeriodSeconds: grace = 30 } = podAround(site);
+    relations({ seconds = 0 }, at) {
+      const { terminationGracePeriodSeconds: grace = 30 } = podAround(at);
       return [
         demandedIf(
           seconds > grace && seconds > 0,

@@ -1,6 +1,6 @@
 // Claims, PersistentVolumes and their classes.
 import type * as k8s from '@kubernetes/client-node';
-import { type Relation, type RuleTable, rulesFor, type Site } from '../type-rules.ts';
+import { type Relation, type RuleTable, rulesFor, type StructAt } from '../type-rules.ts';
 import {
   between,
   demandedIf,
@@ -23,9 +23,9 @@ const sharedAccess = (modes: string[] = []): Relation => [
     'hold ReadWriteOncePod, which goes with no other mode',
 ];
 
-const size = (path: string, storage: string | undefined, site: Site): Relation[] => [
+const size = (path: string, storage: string | undefined, at: StructAt): Relation[] => [
   neededIf(true, path, storage, 'a volume'),
-  demandedIf(true, path, storage, positiveQuantity(storage ?? '1', site)),
+  demandedIf(true, path, storage, positiveQuantity(storage ?? '1', at)),
 ];
 
 export const STORAGE_RULES: RuleTable = {
@@ -34,9 +34,9 @@ export const STORAGE_RULES: RuleTable = {
   'core.PersistentVolumeClaimSpec': rulesFor<k8s.V1PersistentVolumeClaimSpec>({
     required: ['accessModes'],
     values: { storageClassName: orEmpty(dnsSubdomain), volumeAttributesClassName: orEmpty(dnsSubdomain) },
-    relations: ({ accessModes, resources, dataSourceRef: source }, site) => [
+    relations: ({ accessModes, resources, dataSourceRef: source }, at) => [
       sharedAccess(accessModes),
-      ...size('resources.requests.storage', resources?.requests?.storage, site),
+      ...size('resources.requests.storage', resources?.requests?.storage, at),
 
       neededIf(
         source?.kind && source.kind !== 'PersistentVolumeClaim',
@@ -49,8 +49,8 @@ export const STORAGE_RULES: RuleTable = {
   'core.TypedObjectReference': rulesFor<k8s.V1TypedObjectReference>({ required: ['kind', 'name'] }),
   'core.TypedLocalObjectReference': rulesFor<k8s.V1TypedLocalObjectReference>({
     // The server drops a claim's dataSource unless it is a claim or a snapshot.
-    relations({ apiGroup, kind, name }, site) {
-      const isBackend = site.parent?.type === 'networking.IngressBackend';
+    relations({ apiGroup, kind, name }, at) {
+      const isBackend = at.parent?.type === 'networking.IngressBackend';
       const isKept =
         isBackend ||
         (kind === 'VolumeSnapshot' && apiGroup === 'snapshot.storage.k8s.io') ||
@@ -59,7 +59,7 @@ export const STORAGE_RULES: RuleTable = {
         neededIf(isKept, 'kind', kind, 'a reference'),
         neededIf(isKept, 'name', name, 'a reference'),
         demandedIf(isBackend && apiGroup !== undefined, 'apiGroup', apiGroup, dnsSubdomain(apiGroup ?? '')),
-        demandedIf(isBackend, 'name', name, pathSegment(name ?? '', site)),
+        demandedIf(isBackend, 'name', name, pathSegment(name ?? '', at)),
       ];
     },
   }),
@@ -68,11 +68,11 @@ export const STORAGE_RULES: RuleTable = {
     values: { storageClassName: dnsSubdomain },
     keys: { capacity: oneOf('storage') },
     exactlyOne: ['local', ...SHARED_SOURCES],
-    relations: ({ accessModes, capacity, local, nodeAffinity }, site) => [
+    relations: ({ accessModes, capacity, local, nodeAffinity }, at) => [
       sharedAccess(accessModes),
       ...(Object.keys(capacity ?? {}).some((name) => name !== 'storage')
         ? []
-        : size('capacity.storage', capacity?.storage, site)),
+        : size('capacity.storage', capacity?.storage, at)),
       neededIf(local, 'nodeAffinity', nodeAffinity, 'a local volume'),
     ],
   }),
