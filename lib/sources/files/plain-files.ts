@@ -14,6 +14,7 @@ import { markAutomated } from './automation.ts';
 import { keepDocumentTexts } from './document-texts.ts';
 import type { Input } from './inputs.ts';
 import { faultyFile, type Manifest, readManifest, skippedFile, warningOn } from './manifest.ts';
+import { toolOf } from './other-tools/sources.ts';
 import { reportedPath } from './paths.ts';
 import { looksLikeKubernetes } from './recognize.ts';
 
@@ -47,13 +48,14 @@ function readPlain(text: string, name: string): Manifest {
   const manifest = readCatalogFile(text, name) ?? readManifest(text, name);
   markAutomated(manifest.entries, () => text);
   keepDocumentTexts(manifest.entries, text);
-  return manifest;
+  const tool = toolOf(text, manifest)?.kind;
+  return tool ? { ...manifest, tool } : manifest;
 }
 
 /** Bytes that are no text, and a program's error message, may stand where a manifest was meant to. */
 const isOfAnotherTool = (path: string, text: string): boolean =>
   SETTINGS_FILE.test(basename(path))
-    ? !/^\W{0,4}kind"?:/m.test(text)
+    ? !(/^\W{0,4}kind"?:/m.test(text) && /^\W{0,4}(apiVersion|metadata)"?:/m.test(text))
     : !looksLikeKubernetes(text) && !text.includes('\0') && !withoutToolOutput(text).failure;
 
 /** A file that was met in a folder. */
@@ -69,7 +71,7 @@ export function readFound(path: string, texts?: Texts): Manifest {
   if (startsLikeSnapshot(text)) return skippedFile(name, 'It is a snapshot, which is read only as the one --from.');
   const manifest = readPlain(text, name);
   const isForeign = manifest.entries.length === 0 && manifest.problems.length > 0 && isOfAnotherTool(path, text);
-  return isForeign ? skippedFile(name, 'It holds no Kubernetes object.') : manifest;
+  return isForeign && !manifest.tool ? skippedFile(name, 'It holds no Kubernetes object.') : manifest;
 }
 
 function namedManifest(text: string, { name, type }: Input): Manifest {
