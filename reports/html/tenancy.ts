@@ -1,4 +1,5 @@
 // The tenancy picture. Each install is a lane from its namespace to those it watches, so no lines cross at any size.
+import { CSV } from '../../lib/kubernetes/olm/olm.ts';
 import type { Report } from '../../lib/report/report.ts';
 import { compareText, getOrCreate, groupBy, unique } from '../../lib/support/collections.ts';
 import { type Mark, markOfObject, worstFirst } from '../marks.ts';
@@ -15,7 +16,7 @@ const PANELS = {
   tenant: { title: 'Tenant operators', note: 'They watch chosen namespaces, and not their own.' },
   own: { title: 'Watching their own namespace', note: 'They run beside their operands.' },
   all: { title: 'Cluster-wide', note: 'They watch every namespace.' },
-  none: { title: 'No install mode', note: 'What they watch could not be told from one OperatorGroup.' },
+  none: { title: 'No install mode', note: 'What they watch could not be told.' },
 };
 
 function panelOf({ tenant, installMode }: Operator): keyof typeof PANELS {
@@ -31,34 +32,45 @@ const FAULTS: Record<string, string> = {
   'operator-group-valid': 'Has no usable OperatorGroup',
   'operator-install-mode-allowed': 'Uses a mode that is not allowed',
   'operator-install-mode-supported': 'Uses a mode that it does not support',
+  'operator-install-source': 'Has an operator that no Subscription installed',
   [INSTALL_STATUS]: 'The install has not succeeded',
   'operator-single-or-multi-namespaced-allowed-in-tenant-namespaces': 'Breaks the rules of a tenant namespace',
+  'operator-subscription-healthy': 'Has a Subscription that is stuck',
   'tenancy-dedicated-namespace': 'Holds more than its operators',
   'tenancy-install-mode': 'Uses a mode that is not for tenants',
   'tenancy-operands-watched': 'Holds resources that no operator watches',
-  'tenancy-rbac-confined': 'Has rights across the cluster',
+  'tenancy-rbac-confined': 'Has rights beyond its targets',
   'tenancy-targets-exist': 'Targets a namespace that does not exist',
 };
 
 interface Offence {
-  /** The check that found it. */
-  id?: string;
+  /** The check and the namespace of the findings that it links to. Empty for any. */
+  id: string;
+  namespace: string;
   mark: Mark;
   text: string;
 }
 
-function offenceOf(id: string, mark: Mark): Offence {
-  if (mark === 'error') return { id, mark, text: `Not evaluated by ${id}` };
+function offenceOf(id: string, namespace: string, mark: Mark): Offence {
+  if (mark === 'error') return { id, namespace, mark, text: `Not evaluated by ${id}` };
   const fault = FAULTS[id] ?? `Fails ${id}`;
-  return { id, mark, text: mark === 'failed' ? fault : `${fault} (${mark})` };
+  return { id, namespace, mark, text: mark === 'failed' ? fault : `${fault} (${mark})` };
 }
 
 /** For each namespace, what is wrong with its tenancy or with the installs in it. */
 function offencesByNamespace({ checks, operators }: Report): Map<string, Offence[]> {
   const offences = new Map<string, Offence[]>();
-  for (const { namespace = '', name, failure } of operators)
-    if (failure)
-      getOrCreate(offences, namespace, () => []).push({ mark: 'failed', text: `OLM failed ${name}: ${failure}` });
+  const status = checks.find(({ id }) => id === INSTALL_STATUS);
+  for (const { kind, namespace = '', name, failure } of operators) {
+    if (!failure) continue;
+    getOrCreate(offences, namespace, () => []).push({
+      id: status?.id ?? '',
+      // The findings on OLM v1's kinds have no namespace.
+      namespace: status && kind !== CSV.kind ? '' : namespace,
+      mark: 'failed',
+      text: `OLM failed ${name}: ${failure}`,
+    });
+  }
   const failed = new Set(
     operators.flatMap(({ namespace, name, failure }) => (failure ? [`${namespace}/${name}`] : [])),
   );
@@ -69,7 +81,7 @@ function offencesByNamespace({ checks, operators }: Report): Map<string, Offence
       if (check.id === INSTALL_STATUS && failed.has(`${object.namespace}/${object.name}`)) continue;
       const own = getOrCreate(offences, namespaceOf(object), () => []);
       // A check lists its worst objects first.
-      if (own.at(-1)?.id !== check.id) own.push(offenceOf(check.id, markOfObject(object, check)));
+      if (own.at(-1)?.id !== check.id) own.push(offenceOf(check.id, namespaceOf(object), markOfObject(object, check)));
     }
   }
   for (const own of offences.values()) own.sort(worstFirst);

@@ -10,7 +10,7 @@ export const conditionTerms = defineCheck({
   tags: ['core', 'rename'],
   mandatoryIn: ['default'],
   description:
-    "No status condition's type, reason or message holds one of `wording.retiredTerms`. Text that matches `wording.allow`, and the object's own name and namespace, may keep it.",
+    "No status condition's type, reason or message holds one of `wording.retiredTerms`. Text that matches `wording.allow`, and the object's own name, also as `namespace/name`, may keep it.",
   rationale:
     'Conditions do not expire as events do. Many controllers write one only when its status or reason changes, so the old text stays on every existing object long after the code has the new one.',
   remediation:

@@ -10,7 +10,7 @@ export const retiredTerms = defineCheck({
   tags: ['core', 'rename'],
   mandatoryIn: ['default'],
   description:
-    "No event's message, reason or action holds one of `wording.retiredTerms`, in any letter case or inside a word. Text that matches `wording.allow`, and the name and namespace of the event's object, may keep it.",
+    "No event's message, reason or action holds one of `wording.retiredTerms`, in any letter case or inside a word. Text that matches `wording.allow`, and the name of the event's object, also as `namespace/name`, may keep it.",
   rationale:
     'Events are what people read in `kubectl describe` when something is wrong. A name that is in no manual any more sends them searching for another product, and no compiler or API server notices it.',
   remediation:

@@ -15,15 +15,18 @@ export interface TermUse extends Term {
   texts: string[];
 }
 
-/** With a subject, a term within its name or namespace does not count. */
+/** With a subject, a term within its name does not count. */
 export type TermFinder = (texts: string[], subject?: KubeObject) => TermUse[];
 
 const allowPattern = (pattern: string): RegExp => new RegExp(pattern.split(/\*+/).map(escapeRegExp).join('\\S*'), 'g');
 
-// A name may go on after a dash, as a ReplicaSet's does in its pods', but it is no part of a longer word.
+/**
+ * The namespace counts only where it is joined to the name, as the scheduler, the kubelet and DNS write it.
+ * A name may go on after a dash, as a ReplicaSet's does in its pods', but it is no part of a longer word.
+ */
 const namePatterns = ({ metadata: { name, namespace } }: KubeObject): RegExp[] =>
-  [name, namespace].flatMap((own) =>
-    own ? new RegExp(`(?<![A-Za-z\\d])${escapeRegExp(own)}(?![A-Za-z\\d])`, 'g') : [],
+  [name, ...(namespace ? [`${namespace}/${name}`, `${name}_${namespace}`, `${name}.${namespace}`] : [])].map(
+    (own) => new RegExp(`(?<![A-Za-z\\d])${escapeRegExp(own)}(?![A-Za-z\\d])`, 'g'),
   );
 
 /** Whether the term stands anywhere but wholly within one match of a kept pattern. */

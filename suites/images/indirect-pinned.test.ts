@@ -1,6 +1,7 @@
 import { expect } from 'chai';
 import { runCheck } from '../../test/support/checks.ts';
 import { csv, DIGEST, object, PINNED, pod, template } from '../../test/support/objects.ts';
+import { extension, subscription } from '../../test/support/operators.ts';
 import { indirectPinned } from './indirect-pinned.ts';
 
 const LOOSE = 'reg.example/team/agent:1';
@@ -43,6 +44,30 @@ describe('images-indirect-pinned', () => {
     ),
   ]) {
     it(`sees no image in ${name}=${value}`, () => expect(statusOfVariable(name, value)).to.equal('skipped'));
+  }
+
+  it('reads the variables that a Subscription or a ClusterExtension gives its operator', () => {
+    const env = [{ name: 'RELATED_IMAGE_AGENT', value: LOOSE }];
+    const inline = { deploymentConfig: { env } };
+    expect(
+      found(subscription('ops', {}, { config: { env } }), extension('1.0.0', undefined, { config: { inline } })),
+    ).to.have.deep.members([
+      ['spec.config.env[0].value', LOOSE],
+      ['spec.config.inline.deploymentConfig.env[0].value', LOOSE],
+    ]);
+  });
+
+  for (const [spec, paths] of [
+    [{ imageName: 'postgres:16', backup: { backupImage: 'reg.example/dump' } }, ['imageName', 'backup.backupImage']],
+    [{ images: { agent: LOOSE, sidecarImage: LOOSE, base: 'reg.example' } }, ['images.agent', 'images.sidecarImage']],
+    [{ extraImages: [PINNED, LOOSE] }, ['extraImages[1]']],
+    [{ logoImage: 'cdn.example/logo.png', osImage: 'projects/a/images/b', imageName: 'ubuntu-22.04' }, []],
+    [{ imageName: 'reg.example/db', imageDigest: DIGEST, imagePullPolicy: 'Always' }, []],
+  ]) {
+    it(`finds ${paths.length} loose images in ${JSON.stringify(spec)}`, () => {
+      const findings = found(object('db.example.com/v1', 'Database', 'd', { spec }));
+      expect(findings.map(([path]) => path.replace('spec.', ''))).to.have.members(paths);
+    });
   }
 
   it('reads flags in every form, and points at the value', () => {

@@ -18,7 +18,7 @@ export const indirectPinned = defineCheck({
   tags: ['core'],
   mandatoryIn: ['default'],
   description:
-    "Every image that something will start later has a digest. Those are a CSV's `relatedImages`, a catalog's bundle and related images, the `image` fields in the spec of a custom resource, and the defaults of a declared CRD. So are env variables and flags named like `AGENT_IMAGE`, `AGENT_IMG`, `RELATED_IMAGE_*` or `--sidecar-image`, also where the value is JSON or comes from a ConfigMap. Under other names a value counts only if it has a path and a tag or digest, and either the name has the word image or the value has the registry and organisation of the container's own image.",
+    "Every image that something will start later has a digest. Those are a CSV's `relatedImages`, a catalog's bundle and related images, the fields in the spec of a custom resource that are named like `image`, `imageName` or `backupImage`, and the defaults of a declared CRD. So are env variables and flags named like `AGENT_IMAGE`, `AGENT_IMG`, `RELATED_IMAGE_*` or `--sidecar-image`, also in a Subscription, and where the value is JSON or comes from a ConfigMap. Under other names a value counts only if it has a path and a tag or digest, and either the name has the word image or the value has the registry and organisation of the container's own image.",
   rationale:
     'An operator whose own image is pinned can still start agents, sidecars and operands by tag. Those often hold more privilege than the operator, and no manifest shows them as containers.',
   remediation:

@@ -16,6 +16,13 @@ describe('labels-migration-orphans', () => {
     expect(findings.map(({ fields }) => fields)).to.eql([{ key: ['old.io/b'], replacement: ['new.io/b'] }]);
   });
 
+  it('wants the same value under both keys', () => {
+    const { findings } = run(pod('p', {}, {}, { labels: { ...both, 'new.io/a': 'y' } }));
+    expect(findings.map(({ reason }) => reason.split(', so')[0])).to.eql([
+      'The retired label old.io/a is "x", but new.io/a is "y"',
+    ]);
+  });
+
   it('leaves annotations and selectors to labels-retired-domain', () => {
     expect(run(deployment('d', { nodeSelector: old }, {}, { annotations: old })).status).to.equal('passed');
   });

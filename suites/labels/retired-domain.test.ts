@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { runCheck } from '../../test/support/checks.ts';
+import { certifyFrozen, exampleOf, runCheck } from '../../test/support/checks.ts';
 import { family, revision } from '../../test/support/families.ts';
 import { clusterObject, csv, deployment, node, object, observed, pod, template } from '../../test/support/objects.ts';
 import { retiredDomain } from './retired-domain.ts';
@@ -55,6 +55,16 @@ describe('labels-retired-domain', () => {
     [custom({ startupTaints: [`${OLD}:NoSchedule`] }), 'spec.startupTaints[0]'],
     [custom({ requirements: terms }), 'spec.requirements[0].key'],
     [custom({ targetLabels: [OLD] }), 'spec.targetLabels[0]'],
+    [pod('p', {}, { args: [`--node-selector=${OLD}=r1`] }), 'args[0]'],
+    [pod('p', {}, { command: ['manager', '--topology-key', OLD] }), 'command[2]'],
+    [pod('p', {}, { command: ['sh', '-c', `kubectl label node a ${OLD}-`] }), 'command[2]'],
+    [pod('p', {}, { env: [{ name: 'RACK_LABEL_KEY', value: OLD }] }), 'env[0].value'],
+    [pod('p', {}, {}, { annotations: { 'a.io/node-selector': `${OLD}=r1` } }), '["a.io/node-selector"]'],
+    [pod('p', {}, {}, { annotations: { 'a.io/defaultTolerations': JSON.stringify(terms) } }), 'Tolerations"]'],
+    [pod('p', {}, {}, { annotations: { placement: `a=b,${OLD}=r1` } }), 'annotations.placement'],
+    [custom({ extraArgs: { 'node-labels': `${OLD}=r1` } }), 'node-labels'],
+    [custom({ env: { RACK: OLD } }), 'spec.env.RACK'],
+    [object('v1', 'ConfigMap', 'c', { data: { config: `nodeSelector:\n  ${OLD}: r1\n` } }), 'data.config'],
   ]) {
     it(`finds a key in a ${holder.kind}'s ${end}`, () => {
       const { findings } = run([holder]);
@@ -64,7 +74,7 @@ describe('labels-retired-domain', () => {
     });
   }
 
-  it('takes no value, API group, lookalike or status for a key', () => {
+  it('takes no address, prose, API group, lookalike or status for a key', () => {
     const labels = {
       'bold.example.com/a': 'b',
       'old.example.com.au/a': 'b',
@@ -72,7 +82,7 @@ describe('labels-retired-domain', () => {
       'old-example.com/a': 'b',
     };
     const objects = [
-      pod('p', {}, { env: [{ name: 'A', value: OLD }] }, { labels, annotations: { label: OLD, selector: OLD } }),
+      pod('p', {}, { env: [{ name: 'DOCS_URL', value: OLD }] }, { labels, annotations: { note: `Set ${OLD}=r1` } }),
       object('old.example.com/v1', 'Engine', 'e', { spec: { group: 'old.example.com' }, status: { labels: map } }),
     ];
     expect(run(objects).status).to.equal('passed');
@@ -91,6 +101,12 @@ describe('labels-retired-domain', () => {
       expect(run([pod('p', {}, {}, metadata)], moves).findings[0]?.fields.replacement[0]).to.equal(replacement));
   }
 
+  it('cannot judge a ConfigMap of whose data the snapshot recorded no keys', () => {
+    const { snapshot, config } = exampleOf(retiredDomain, 'passing');
+    const entries = [{ object: object('v1', 'ConfigMap', 'c') }];
+    expect(certifyFrozen([retiredDomain], { ...snapshot, entries }, config).checks[0].status).to.equal('error');
+  });
+
   it('reports each place apart', () => {
     const { findings } = run([pod('p', { nodeSelector: map, tolerations: terms }, {}, { labels: map })]);
     expect(findings).to.have.length(3);
@@ -100,6 +116,11 @@ describe('labels-retired-domain', () => {
     it('reports an inherited key once, and calls no pod with it clean', () => {
       const { findings, failing, passing } = run(family(map, { nodeSelector: map }));
       expect([findings.length, failing, passing]).to.eql([2, ['Deployment/shop/web'], []]);
+    });
+
+    it('reports a flag at the workload, and not at its pods', () => {
+      const containers = [{ name: 'main', image: 'web:1', args: [`--selector=${OLD}`] }];
+      expect(run(family({}, { containers })).failing).to.eql(['Deployment/shop/web']);
     });
 
     it("blames a pod for a key that its template lacks, even if the workload's own labels have it", () => {

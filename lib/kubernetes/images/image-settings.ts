@@ -1,6 +1,6 @@
 // Tells which env variables, flags and custom resource fields name an image. Nothing marks them, so this goes by convention.
 import { hasFields, isRecord, remembered, unique } from '../../support/collections.ts';
-import { fieldPath } from '../../support/field-path.ts';
+import { fieldPath, type PathStep } from '../../support/field-path.ts';
 import { LIMITS } from '../../support/limits.ts';
 import { wordsOf } from '../../support/text.ts';
 import type { KubeObject } from '../api/objects.ts';
@@ -104,14 +104,58 @@ function imageIn(spec: Record<string, unknown>): string | undefined {
   return parseImage(whole).fault === undefined ? whole : name;
 }
 
-/** A custom resource's `spec.image`, and the `image` fields further down, such as `spec.exporter.image`. */
+/** imageName, backupImage and images. */
+const isImageField = remembered(
+  (name): boolean =>
+    name !== 'image' &&
+    /im(?:age|g)/i.test(name) &&
+    /\b(?:image|img)s?(?: (?:name|ref|reference|url|uri)s?)?$/.test(wordsOf(name)),
+);
+
+/** Such a field as often holds a file or a machine's disk, which has no tag, digest or registry host. */
+function isSpeltOut(text: unknown): text is string {
+  if (typeof text !== 'string' || !couldBeImage(text)) return false;
+  const parsed = parseImage(text);
+  return parsed.fault === undefined && (Boolean(parsed.tag ?? parsed.digest) || /^[^/]*[.:][^/]*\//.test(text));
+}
+
+/** Each with the steps from the map to it. */
+function imagesInOtherFields(map: Record<string, unknown>): [text: string, ...steps: PathStep[]][] {
+  return Object.keys(map)
+    .filter(isImageField)
+    .flatMap((name): [string, ...PathStep[]][] => {
+      const value = map[name];
+      if (isSpeltOut(value)) {
+        const isPinnedBeside = Object.values(map).some(
+          (other) => typeof other === 'string' && /^(?:[\w.-]+@)?sha256:/.test(other),
+        );
+        return isPinnedBeside && !/[:@][^/]*$/.test(value) ? [] : [[value, name]];
+      }
+      // In a list or a map of images, a bare repository is a pattern or a part.
+      const items = Array.isArray(value) ? [...value.entries()] : isRecord(value) ? Object.entries(value) : [];
+      return items.flatMap(([step, text]) =>
+        name.endsWith('s') &&
+        isSpeltOut(text) &&
+        isPlainlyImage(text) &&
+        step !== 'image' &&
+        !isImageField(String(step))
+          ? [[text, name, step]]
+          : [],
+      );
+    });
+}
+
+/** A custom resource's `spec.image`, and the fields further down, such as `spec.exporter.image` or `backupImage`. */
 export function imagesInSpec(object: KubeObject): { path: string; text: string }[] {
   const found: { path: string; text: string }[] = [];
   // Further down, the field as often holds a policy's pattern, a template or the name of a machine's disk.
   const isBeyondDoubt = (text: string, written: unknown): boolean =>
     parseImage(text).fault === undefined && (text.includes('/') || (text === written && /[:@]/.test(text)));
   searchFields(object, (map, steps) => {
-    const text = steps[0] === 'spec' && map.image ? imageIn(map) : undefined;
+    if (steps[0] !== 'spec') return undefined;
+    for (const [text, ...below] of imagesInOtherFields(map))
+      found.push({ path: fieldPath('', ...steps, ...below), text });
+    const text = map.image ? imageIn(map) : undefined;
     if (text && (steps.length === 1 || isBeyondDoubt(text, map.image)))
       found.push({ path: fieldPath('', ...steps, 'image'), text });
     return undefined;

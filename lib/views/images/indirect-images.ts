@@ -3,7 +3,7 @@ import type { Config } from '../../config/config.ts';
 import { CONFIG_MAP } from '../../kubernetes/api/kinds.ts';
 import { describeObject, isA, type KubeObject } from '../../kubernetes/api/objects.ts';
 import { imagesInSpec, imagesInSetting, promisesImage } from '../../kubernetes/images/image-settings.ts';
-import { CSV, type Csv } from '../../kubernetes/olm/olm.ts';
+import { CLUSTER_EXTENSION, CSV, type Csv, deploymentConfigOf } from '../../kubernetes/olm/olm.ts';
 import { findPods } from '../../kubernetes/pods/find-pods.ts';
 import { podKindOf } from '../../kubernetes/pods/pod-kinds.ts';
 import { isWorkloadKind, podTemplatesOf } from '../../kubernetes/pods/pod-templates.ts';
@@ -19,7 +19,7 @@ import { defineView, type View } from '../view.ts';
 import { Container, containers, containersIn } from '../workloads/containers.ts';
 import { Workload } from '../workloads/workloads.ts';
 import { type ImageUse, imageUse, imagesOfWorkload } from './images.ts';
-import { type ConfigMaps, type Variable, variablesOf } from './variables.ts';
+import { type ConfigMaps, type Variable, type VariableHolder, variablesOf } from './variables.ts';
 
 export interface IndirectImages {
   /** Malformed ones too. Each place has the field `source`, such as "env AGENT_IMAGE". */
@@ -34,7 +34,7 @@ interface Setting extends Variable {
 
 const VARIABLE = /\$\(([\w.-]+)\)/g;
 
-function flagsOf(container: Container): Setting[] {
+function flagsOf(container: VariableHolder): Setting[] {
   const { command = [], args = [] } = container.spec;
   const words = [
     ...command.map((text, index) => ({ text, field: `command[${index}]` })),
@@ -57,7 +57,7 @@ function flagsOf(container: Container): Setting[] {
 
 const LONGEST_EXPANSION = 4096;
 
-function addContainer(container: Container, configMaps: ConfigMaps, found: IndirectImages): void {
+function addSettings(container: VariableHolder, configMaps: ConfigMaps, found: IndirectImages): void {
   const variables = variablesOf(container, configMaps).map(({ name, value, at }): Setting => ({
     kind: 'env',
     name,
@@ -107,9 +107,9 @@ function addContainer(container: Container, configMaps: ConfigMaps, found: Indir
 }
 
 /** The images that these containers are told about in env variables and flags. */
-function imagesNamedBy(containers: Container[], configMaps: ConfigMaps = { named: () => undefined }): IndirectImages {
+function imagesNamedBy(holders: VariableHolder[], configMaps: ConfigMaps = { named: () => undefined }): IndirectImages {
   const found: IndirectImages = { uses: [], unseen: [] };
-  for (const container of containers) addContainer(container, configMaps, found);
+  for (const holder of holders) addSettings(holder, configMaps, found);
   // Many containers may read one entry of a ConfigMap.
   const seen = new Set<string>();
   const isFirst = ({ text, place: { subject, path } }: ImageUse): boolean =>
@@ -152,12 +152,21 @@ function specImagesOf(subject: KubeObject, config: Config): ImageUse[] {
     .map(({ path, text }) => imageUse(text, { subject, path, fields: { source: [path] } }));
 }
 
+/** OLM puts an install's variables into every container of its operator. */
+function variablesOfInstall(subject: KubeObject): VariableHolder[] {
+  const overrides = deploymentConfigOf(subject);
+  if (!overrides) return [];
+  const { config: spec, path } = overrides;
+  const namespace = isA(subject, CLUSTER_EXTENSION) ? subject.spec.namespace : subject.metadata.namespace;
+  return [{ workload: { namespace }, spec, at: (field) => ({ subject, path: `${path}.${field}` }) }];
+}
+
 const wasRendered = ({ installs }: Entry): boolean => installs !== undefined && installs.unseen === undefined;
 
 export const indirectImages: View<IndirectImages> = defineView({
   uses: { containers, csvs, customResources, packagedImages, configMaps: lookup(CONFIG_MAP, { optional: true }) },
   compute({ containers, csvs, customResources, packagedImages, configMaps }, { config, store }) {
-    const { uses, unseen } = imagesNamedBy(containers, configMaps);
+    const { uses, unseen } = imagesNamedBy([...containers, ...customResources.flatMap(variablesOfInstall)], configMaps);
     // The images in an installer's values are judged in what it rendered.
     const inSpecs = customResources
       .filter((subject) => !wasRendered(store.entryOf(subject)))

@@ -19,7 +19,7 @@ export interface Variable {
 /** A container, or what an install adds to an operator's containers. */
 export interface VariableHolder {
   workload: { namespace?: string; labels?: Labels; annotations?: Labels };
-  spec: Pick<V1Container, 'env' | 'envFrom'>;
+  spec: Pick<V1Container, 'env' | 'envFrom' | 'image' | 'command' | 'args'>;
   at(field: string): Place;
 }
 

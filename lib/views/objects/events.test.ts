@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import { retiredTerms } from '../../../suites/events/retired-terms.ts';
 import { runCheck } from '../../../test/support/checks.ts';
 import { event, KERNEL, tuning, WORDING } from '../../../test/support/events.ts';
-import { object } from '../../../test/support/objects.ts';
+import { object, pod } from '../../../test/support/objects.ts';
 
 describe('the events view', () => {
   const run = (objects, targets = {}) => runCheck(retiredTerms, objects, { wording: WORDING, targets });
@@ -46,6 +46,20 @@ describe('the events view', () => {
   it('makes an event without an object its own subject', () => {
     expect(run([event({ message, involvedObject: null })]).failing).to.eql(['Event/shop/kernel.1']);
   });
+
+  for (const [sender, fields, failing] of [
+    ['the component that reports on its resources', { source: { component: 'tuner-controller' } }, ['Node/n']],
+    ['one of its pods', { source: { component: 'agent' }, reportingInstance: 'agent-manager-0' }, ['Node/n']],
+    ['the leader among its pods', { source: { component: 'agent', host: 'manager-0_5d1c' } }, ['Node/n']],
+    ['a pod whose name only ends alike', { source: { component: 'agent', host: 'other-manager-0' } }, []],
+    ['the kubelet', { source: { component: 'kubelet', host: 'n' } }, []],
+  ]) {
+    it(`judges ${failing.length} events about a Node from ${sender}, in a run on one namespace`, () => {
+      const involvedObject = { kind: 'Node', name: 'n' };
+      const aboutNode = event({ message, metadata: { namespace: 'default' }, involvedObject, ...fields }, 'n.1');
+      expect(run([pod('manager-0'), event(), aboutNode], { namespaces: ['shop'] }).failing).to.eql(failing);
+    });
+  }
 
   it('takes the scope from the subject, not from the event', () => {
     const aboutNode = [

@@ -1,10 +1,10 @@
 // The keys of every object under test, each at the one object where a person would edit it.
-import { POD, REPLICA_SET, REPLICATION_CONTROLLER, SERVICE } from '../../kubernetes/api/kinds.ts';
+import { CONFIG_MAP, POD, REPLICA_SET, REPLICATION_CONTROLLER, SERVICE } from '../../kubernetes/api/kinds.ts';
 import { isA, isObserved, type KubeObject, typeKeyOf } from '../../kubernetes/api/objects.ts';
-import { findKeys, type KeyTest, type KeyUse } from '../../kubernetes/labels/key-uses.ts';
+import { findKeys, type KeyPlaces, type KeyTest, type KeyUse } from '../../kubernetes/labels/key-uses.ts';
 import { podTemplatesOf } from '../../kubernetes/pods/pod-templates.ts';
 import { getOrCreate } from '../../support/collections.ts';
-import { isWithin } from '../../support/field-path.ts';
+import { fieldPath, isWithin } from '../../support/field-path.ts';
 import { lookup } from '../resources.ts';
 import { defineView, type View } from '../view.ts';
 import { everyObject, makers } from './objects.ts';
@@ -45,10 +45,10 @@ export interface KeyHolder {
  * Searches every object for keys that pass a test. A key that an object only inherits stands at its source, and an
  * object that has only such keys is left out: it is neither at fault nor clean.
  */
-export const keySearch: View<(isWanted: KeyTest) => Iterable<KeyHolder>> = defineView({
+export const keySearch: View<(isWanted: KeyTest, places?: KeyPlaces) => Iterable<KeyHolder>> = defineView({
   uses: { everyObject, labelSources },
   compute: ({ everyObject, labelSources }, { scope }) =>
-    function* search(isWanted: KeyTest) {
+    function* search(isWanted: KeyTest, places?: KeyPlaces) {
       const handedDown = new Map<KubeObject, Set<string>>();
 
       function ownUses(object: KubeObject, uses: KeyUse[]): KeyUse[] {
@@ -57,17 +57,38 @@ export const keySearch: View<(isWanted: KeyTest) => Iterable<KeyHolder>> = defin
         if (isPastRevision(object)) return uses.filter(({ path }) => isWithin(path, 'metadata.finalizers'));
         // A pod gets only what is in the template. A ReplicaSet or Job also gets selectors and annotations.
         const from = isA(object, POD) ? podTemplatesOf(source)[0] : source;
-        const read = (): Set<string> => new Set(findKeys(from ?? {}, isWanted).map(identityOf));
+        const read = (): Set<string> => new Set(findKeys(from ?? {}, isWanted, undefined, places).map(identityOf));
         const inherited = isA(object, POD) ? getOrCreate(handedDown, source, read) : read();
         return uses.filter((use) => !inherited.has(identityOf(use)));
       }
 
       let clean: KubeObject | undefined;
       for (const object of everyObject) {
-        const uses = findKeys(object, isWanted, clean);
+        const uses = findKeys(object, isWanted, clean, places);
         if (uses.length === 0) clean = object;
         const own = uses.length === 0 ? uses : ownUses(object, uses);
         if (uses.length === 0 || own.length > 0) yield { object, uses: own };
       }
+    },
+});
+
+/** The keys that a ConfigMap's data names, or nothing if the snapshot did not record them. Other kinds have none. */
+export const keysInData: View<(object: KubeObject) => KeyUse[] | undefined> = defineView({
+  needs: [{ type: CONFIG_MAP, role: 'subjects' }],
+  compute:
+    (_, { store }) =>
+    (object: KubeObject) => {
+      const recorded = isA(object, CONFIG_MAP) ? store.entryOf(object).labelKeys : {};
+      return (
+        recorded &&
+        Object.entries(recorded).flatMap(([name, keys]) =>
+          keys.map((key): KeyUse => ({
+            key,
+            role: 'ConfigMap entry',
+            isStandard: false,
+            path: fieldPath('data', name),
+          })),
+        )
+      );
     },
 });

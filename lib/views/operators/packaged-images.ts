@@ -1,10 +1,10 @@
 // The images that an operator's packaging names: in a CRD's defaults, a CSV's annotations and a catalog.
 import { CRD, type Crd } from '../../kubernetes/api/kinds.ts';
 import type { KubeObject } from '../../kubernetes/api/objects.ts';
-import { endsInImage, imagesInSetting, imagesInSpec, isPlainlyImage } from '../../kubernetes/images/image-settings.ts';
+import { imagesInSetting, imagesInSpec } from '../../kubernetes/images/image-settings.ts';
 import { examplesOf } from '../../kubernetes/olm/csv-examples.ts';
 import type { Csv } from '../../kubernetes/olm/olm.ts';
-import { hasFields, isRecord, unique } from '../../support/collections.ts';
+import { isRecord, unique } from '../../support/collections.ts';
 import { fieldPath, type PathStep, valueAt } from '../../support/field-path.ts';
 import { catalog } from './catalogs.ts';
 import { type ImageUse, imageUse } from '../images/images.ts';
@@ -12,21 +12,8 @@ import { defineView, type View } from '../view.ts';
 
 const VERSION_FIELD = /(tag|version|digest)$/i;
 
-/** The whole references under names such as `agentImage`. */
-function namedImages(value: unknown): string[] {
-  if (!hasFields(value)) return [];
-  return Object.entries(value).flatMap(([key, inner]) =>
-    typeof inner !== 'string' ? namedImages(inner) : endsInImage(key) && isPlainlyImage(inner) ? inner : [],
-  );
-}
-
 const imagesInResource = (resource: unknown): string[] =>
-  isRecord(resource)
-    ? unique([
-        ...imagesInSpec(resource as unknown as KubeObject).map(({ text }) => text),
-        ...namedImages(resource.spec),
-      ])
-    : [];
+  isRecord(resource) ? unique(imagesInSpec(resource as unknown as KubeObject).map(({ text }) => text)) : [];
 
 /** `siblings` are the fields beside it. A bare repository gets its tag from one of them, and a bare word is no image. */
 function imagesInDefault(name: string, value: unknown, siblings: string[]): string[] {
