@@ -4,7 +4,7 @@ import type { Config } from '../../config/config.ts';
 import { fullNameOf, liesUnder, prefixOf } from '../../kubernetes/images/image-names.ts';
 import { type ImageReference, parseImage } from '../../kubernetes/images/image-reference.ts';
 import type { Answer, Question, Topic, Topics } from '../../snapshot/registry-answers.ts';
-import { getOrCreate, lazy } from '../../support/collections.ts';
+import { getOrCreate } from '../../support/collections.ts';
 import { RequestError } from '../cluster/request-error.ts';
 import { buildsOf, membersOf, platformsOf } from './contents.ts';
 import { Endpoint } from './endpoint.ts';
@@ -122,8 +122,7 @@ export class Registries {
     const host = image.registry.toLowerCase();
     return getOrCreate(this.repositories, fullNameOf(image), () => {
       const endpoint = getOrCreate(this.endpoints, host, () => new Endpoint(urlOfRegistry(host), this.transport));
-      const login = lazy(() => this.logins.find(host, image.repository));
-      return new Repository(endpoint, image.repository, login);
+      return new Repository(endpoint, image.repository, (other = host) => this.logins.find(other, image.repository));
     });
   }
 }

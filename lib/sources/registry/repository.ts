@@ -55,7 +55,8 @@ export function parseManifest(bytes: Buffer, digest: string): Manifest {
 }
 
 export class Repository {
-  private authorization?: Promise<string | undefined>;
+  /** By origin, since a redirect may lead to another registry. */
+  private readonly authorizations = new Map<string, Promise<string | undefined>>();
   private readonly digests = new Map<string, Promise<string | undefined>>();
   private readonly manifests = new Map<string, Promise<Manifest | undefined>>();
   private readonly blobs = new Map<string, Promise<Buffer>>();
@@ -63,7 +64,8 @@ export class Repository {
   constructor(
     private readonly endpoint: Endpoint,
     private readonly name: string,
-    private readonly login: () => Promise<Login>,
+    /** The login for this repository, or for the host that a redirect leads to. */
+    private readonly login: (otherHost?: string) => Promise<Login>,
   ) {}
 
   /** The digest of a tag or digest, or nothing if the registry lacks it. Docker Hub does not count a HEAD as a pull. */
@@ -124,26 +126,39 @@ export class Repository {
 
   private request(method: 'GET' | 'HEAD', path: string): Promise<Reply> {
     const { endpoint } = this;
-    const url = new URL(`/v2/${this.name}/${path}`, endpoint.url);
-    const send = (authorization?: string): ReturnType<Endpoint['send']> =>
-      endpoint.send({ method, url, headers: { accept: MANIFEST_TYPES, ...(authorization && { authorization }) } });
-
     return endpoint.inTurn(async () => {
-      const used = this.authorization;
-      let reply = await send(await used);
-      const challenge = reply.headers['www-authenticate'];
-      // A server at the end of a redirect has no claim to this registry's login.
-      if (reply.status === 401 && challenge && reply.url.origin === url.origin) {
-        // Parallel requests share one token, and one renewal.
-        if (this.authorization === used)
-          this.authorization = this.login().then((login) => authorizationFor(challenge, this.name, login, endpoint));
-        const renewed = await this.authorization;
-        if (renewed) reply = await send(renewed);
-      }
+      const url = new URL(`/v2/${this.name}/${path}`, endpoint.url);
+      let reply = await this.sendAuthorized(method, url);
+      // As for containerd, the server at the end of a redirect is answered with its own login, and never with this one.
+      if (reply.status === 401 && reply.url.origin !== url.origin) reply = await this.sendAuthorized(method, reply.url);
       const isDenied = [401, 403].includes(reply.status) && !path.startsWith('referrers/');
-      if (isDenied) throw denial(reply.status, await this.login());
+      if (isDenied) throw denial(reply.status, await this.loginFor(reply.url));
       return reply;
     });
+  }
+
+  private loginFor({ origin, host }: URL): Promise<Login> {
+    return this.login(origin === this.endpoint.url.origin ? undefined : host);
+  }
+
+  private async sendAuthorized(method: 'GET' | 'HEAD', url: URL): ReturnType<Endpoint['send']> {
+    const { endpoint, authorizations } = this;
+    const send = (authorization?: string): ReturnType<Endpoint['send']> =>
+      endpoint.send({ method, url, headers: { accept: MANIFEST_TYPES, ...(authorization && { authorization }) } });
+    const used = authorizations.get(url.origin);
+    const reply = await send(await used);
+    const challenge = reply.headers['www-authenticate'];
+    if (reply.status !== 401 || !challenge || reply.url.origin !== url.origin) return reply;
+    // Parallel requests share one token, and one renewal.
+    if (authorizations.get(url.origin) === used) {
+      const name = /^\/v2\/(.+)\/(manifests|blobs|referrers|tags)\/[^/]+$/.exec(url.pathname)?.[1] ?? this.name;
+      authorizations.set(
+        url.origin,
+        this.loginFor(url).then((login) => authorizationFor(challenge, name, login, endpoint)),
+      );
+    }
+    const renewed = await authorizations.get(url.origin);
+    return renewed ? send(renewed) : reply;
   }
 }
 

@@ -6,7 +6,7 @@ import { UsageError } from '../../support/errors.ts';
 import { valueAt } from '../../support/field-path.ts';
 import { readText } from '../../support/read-text.ts';
 import { parseObject, RequestError } from '../cluster/request-error.ts';
-import { type Descriptor, type Repository, tagFor } from './repository.ts';
+import { type Descriptor, type Manifest, type Repository, tagFor } from './repository.ts';
 
 const BUNDLE = 'application/vnd.dev.sigstore.bundle';
 // An attestation is a bundle too, and says something else than "I vouch for this image".
@@ -42,27 +42,36 @@ function isStatementOn(digest: string, statement: Buffer | undefined): boolean {
   );
 }
 
-async function bundles(repository: Repository, digest: string, key: KeyObject): Promise<Candidate[]> {
-  // In the list under a tag, cosign gives a bundle the type of its empty config.
-  const mayBeBundle = ({ artifactType = BUNDLE }: Descriptor): boolean => /sigstore|empty/.test(String(artifactType));
-  return (await repository.referrers(digest)).filter(mayBeBundle).map((referrer) => async () => {
-    const manifest = await repository.manifest(referrer.digest);
-    const layer = manifest?.layers.find(({ mediaType }) => String(mediaType).startsWith(BUNDLE));
-    if (!layer) return undefined;
-    const bundle = parseObject((await repository.blob(layer.digest)).toString());
-    return isStatementOn(digest, statementSignedBy(key, bundle?.dsseEnvelope));
+/** A layer is a bundle, or in the older format a payload with its signature in an annotation. */
+function candidatesIn({ layers }: Manifest, repository: Repository, digest: string, key: KeyObject): Candidate[] {
+  return layers.map((layer) => async () => {
+    const signature = valueAt(layer, 'annotations', SIGNATURE_ANNOTATION);
+    const isBundle = String(layer.mediaType).startsWith(BUNDLE);
+    if (!isBundle && signature === undefined) return undefined;
+    const bytes = await repository.blob(layer.digest);
+    const content = parseObject(bytes.toString());
+    return isBundle
+      ? isStatementOn(digest, statementSignedBy(key, content?.dsseEnvelope))
+      : isSignedBy(key, bytes, signature) && valueAt(content, 'critical', 'image', 'docker-manifest-digest') === digest;
   });
 }
 
-async function olderSignatures(repository: Repository, digest: string, key: KeyObject): Promise<Candidate[]> {
-  const { layers = [] } = (await repository.manifest(`${tagFor(digest)}.sig`)) ?? {};
-  return layers.map((layer) => async () => {
-    const payload = await repository.blob(layer.digest);
-    return (
-      isSignedBy(key, payload, valueAt(layer, 'annotations', SIGNATURE_ANNOTATION)) &&
-      valueAt(parseObject(payload.toString()), 'critical', 'image', 'docker-manifest-digest') === digest
-    );
+async function amongReferrers(repository: Repository, digest: string, key: KeyObject): Promise<Candidate[]> {
+  // In the list under a tag, cosign gives a signature the type of its config.
+  const mayBeSignature = ({ artifactType = BUNDLE }: Descriptor): boolean =>
+    /sigstore|cosign\.artifact\.sig|empty|image\.config/.test(String(artifactType));
+  return (await repository.referrers(digest)).filter(mayBeSignature).map((referrer) => async () => {
+    const manifest = await repository.manifest(referrer.digest);
+    let verdict: boolean | undefined;
+    for (const candidate of manifest ? candidatesIn(manifest, repository, digest, key).slice(-MOST_CANDIDATES) : [])
+      verdict ||= (await candidate()) ?? verdict;
+    return verdict;
   });
+}
+
+async function underTag(repository: Repository, digest: string, key: KeyObject): Promise<Candidate[]> {
+  const manifest = await repository.manifest(`${tagFor(digest)}.sig`);
+  return manifest ? candidatesIn(manifest, repository, digest, key) : [];
 }
 
 /** One good signature is enough. Without one, anything that could not be read may have been it. */
@@ -78,8 +87,8 @@ export async function signatureOf(
     failure ??= error;
   };
   let signatures = 0;
-  for (const format of [bundles, olderSignatures]) {
-    const candidates = (await format(repository, digest, key).catch(remember)) ?? [];
+  for (const place of [amongReferrers, underTag]) {
+    const candidates = (await place(repository, digest, key).catch(remember)) ?? [];
     if (candidates.length > MOST_CANDIDATES) remember(new RequestError(`it has over ${MOST_CANDIDATES} signatures`));
     for (const candidate of candidates.slice(-MOST_CANDIDATES).reverse()) {
       const isByKey = await candidate().catch(remember);

@@ -1,7 +1,7 @@
 // The connections and the cache of a run with --fetch. A run without it never loads this.
 import { unescape } from 'node:querystring';
 import { parseImage } from '../../../kubernetes/images/image-reference.ts';
-import { getOrCreate, lazy } from '../../../support/collections.ts';
+import { getOrCreate } from '../../../support/collections.ts';
 import { isLoopback } from '../../cluster/proxy.ts';
 import { RequestError } from '../../cluster/request-error.ts';
 import { Endpoint } from '../../registry/endpoint.ts';
@@ -86,11 +86,11 @@ export class Client {
     const isExposed = isInsecure && !isLoopback(url);
     if (isExposed) url.protocol = 'http:';
     this.guard.check(url);
-    const login = async (): Promise<Login> =>
-      isExposed ? { fault: 'none is sent over plain HTTP' } : this.logins.find(host, image.repository);
+    const login = async (other = host): Promise<Login> =>
+      isExposed ? { fault: 'none is sent over plain HTTP' } : this.logins.find(other, image.repository);
     return this.once(
       `${url.origin}/${image.repository}`,
-      () => new Repository(this.endpointAt(url), image.repository, lazy(login)),
+      () => new Repository(this.endpointAt(url), image.repository, login),
     );
   }
 
