@@ -18,39 +18,24 @@ function withoutLogs(text: string): string {
   return [before, ...blanked].join('\n');
 }
 
-const HELM_HEADING = /^(?:NAME: |Release ".*" (?:has been|does not)|(?:USER-SUPPLIED|COMPUTED) VALUES:$|HOOKS:$)/m;
-const KIND = /(?:^[ \t-]*|[{,] *)["']?(?:kind|apiVersion)["']? *:/m;
-// Notes often quote a manifest, and then indent it.
-const OBJECT_START = /^(?:(?:kind|apiVersion):|\{\s*"(?:kind|apiVersion)")/m;
+// What comes before Helm's first document or among its notes is prose, up to the first sign of an object. Whatever else
+// stays is reported by the parser, so no object is lost here.
+const KIND = String.raw`(?:^[ \t-]*|[{,] *)["']?(?:kind|apiVersion)["']? *:`;
+const DOCUMENT_WITH_KIND = String.raw`^---(?!\S)(?:(?!^---)[^])*?${KIND}`;
+const HELM_NOTES = new RegExp(
+  String.raw`^NOTES:$[^]*?(?=${DOCUMENT_WITH_KIND}|^(?:kind|apiVersion):|^\{\s*"(?:kind|apiVersion)"|(?![^]))`,
+  'gm',
+);
+const HELM_HEADINGS = /^(?:NAME: |Release "|[A-Z-]+ VALUES:$|HOOKS:$)[^]*/m;
 
-/** Blanks the text from `start` on, up to an object that someone appended to it. */
-function withoutProse(text: string, start: number): string {
-  const length = text.slice(start).search(OBJECT_START);
-  const end = length < 0 ? text.length : start + length;
-  const prose = blank(text.slice(start, end));
-  return text.slice(0, start) + (length < 0 || prose === '' ? prose : `${prose.slice(1)}---\n`) + text.slice(end);
-}
-
-/** Helm's log lines come before its first document, and `helm install --dry-run` adds headings and notes. */
 function withoutHelmText(text: string): string {
   const start = text.search(/^---$/m);
-  const head = text.slice(0, start);
-  const heading = head.search(HELM_HEADING);
-  const own = heading < 0 ? head : head.slice(0, heading);
-
+  const head = text.slice(0, start).replace(HELM_HEADINGS, blank);
   const documents = text
     .slice(start)
     .replace(/^MANIFEST:$/gm, '')
-    .split(/^(?=---(?!\S))/m);
-  let isAmongNotes = false;
-  const parts = documents.map((document) => {
-    const notes = document.search(/^NOTES:$/m);
-    const isProse = isAmongNotes && !KIND.test(document);
-    isAmongNotes = isProse || notes >= 0;
-    if (isProse) return blank(document);
-    return notes < 0 ? document : withoutProse(document, notes);
-  });
-  return (KIND.test(own) ? own : blank(own)) + blank(head.slice(own.length)) + parts.join('');
+    .replace(HELM_NOTES, (notes) => `---${blank(notes)}`);
+  return (new RegExp(KIND, 'm').test(head) ? head : blank(head)) + documents;
 }
 
 /** The text with "\n" for line ends and without what tools print around it, and a fault if the tool that wrote it said that it failed. */
