@@ -25,7 +25,7 @@ export interface Visit {
   reader: ClusterReader;
 }
 
-async function greet(client: ApiClient): Promise<Pick<Visit, 'serverVersion' | 'apis'>> {
+export async function greet(client: ApiClient): Promise<Pick<Visit, 'serverVersion' | 'apis'>> {
   try {
     const { gitVersion } = await client.get<{ gitVersion?: unknown }>(VERSION_PATH);
     if (typeof gitVersion !== 'string') throw new RequestError('it does not answer as a Kubernetes API server');
