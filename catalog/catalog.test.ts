@@ -94,7 +94,9 @@ describe('catalog', () => {
       .map(({ text }) => `#${text.toLowerCase().replace(/[.,]/g, '').replaceAll(' ', '-')}`);
     expect([...new Set(marked.parser(tokens).match(/(?<=href=")#[^"]+/g))]).to.have.members(headings);
     expect(tokens.filter(({ type }) => type === 'code').map(({ text }) => text)).to.eql(
-      entries.flatMap(({ examples }) => [examples.config, examples.failing, examples.passing].filter(Boolean)),
+      entries.flatMap(({ examples }) =>
+        [examples.config, examples.earlier, examples.failing, examples.passing].filter(Boolean),
+      ),
     );
   });
 

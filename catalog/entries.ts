@@ -48,6 +48,7 @@ export function catalogEntries(checks: readonly Check[], frameworks?: Framework[
         failing: dedent(examples.failing),
         passing: dedent(examples.passing),
         config: examples.config && dedent(examples.config),
+        earlier: examples.earlier && dedent(examples.earlier),
       },
     };
   });

@@ -60,6 +60,7 @@ export function explanationOf(entry: CatalogEntry): Explanation {
     ]),
     examples: present([
       { title: 'With this config', text: examples?.config },
+      { title: 'In place of this', text: examples?.earlier },
       { outcome: 'failed' as const, title: 'This fails', text: examples?.failing },
       { outcome: 'passed' as const, title: 'This passes', text: examples?.passing },
     ]),

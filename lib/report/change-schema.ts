@@ -16,7 +16,7 @@ const changedObject = z.object({
   name: z.string(),
   change: z.enum(['added', 'modified', 'removed']),
   paths: z.array(z.string()).describe('The fields of a modified object that differ.'),
-  fields: z.array(field).describe('The same with their values. For an added object, its images.'),
+  fields: z.array(field).describe('The same with their values.'),
 });
 
 export const changeSchema = z
@@ -43,6 +43,8 @@ export const changeSchema = z
       .array(count)
       .optional()
       .describe('With --since, the places in coverage.unseen of what changed and could not be seen.'),
+    problems: z.array(count).optional().describe('The same for the errors in problems.'),
+    unevaluated: z.array(z.string()).optional().describe('With --since, the mandatory checks that missed some of it.'),
   })
   .describe('With --since or --against, what the input changes.');
 

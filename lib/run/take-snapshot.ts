@@ -1,9 +1,12 @@
+import { watchingHiddenValues } from '../snapshot/hidden-values.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
 import { type FileOptions, readFiles } from '../sources/files/read-files.ts';
 import { UsageError } from '../support/errors.ts';
 import { listed } from '../support/text.ts';
 import type { Certification } from '../evaluate/certify.ts';
+import type { Preparation } from './prepare.ts';
 import type { LiveOptions } from './read-live.ts';
+import type { Completion } from './since/read-since.ts';
 
 /** Where to read: the paths in `from`, or without them a cluster. */
 export interface SourceOptions extends LiveOptions, Partial<Omit<FileOptions, 'config'>> {
@@ -34,10 +37,34 @@ async function readObjects(certification: Certification, options: SourceOptions)
   return snapshot;
 }
 
-/** Reads in two phases, since only the objects tell which images the registries are asked about. */
-export async function readSource(certification: Certification, options: SourceOptions): Promise<Snapshot> {
-  if (!certification.config.images.readRegistries) return readObjects(certification, options);
+/** The second phase of reading, since only the objects tell which images the registries are asked about. */
+async function completionFor(certification: Certification, options: SourceOptions): Promise<Completion> {
+  if (!certification.config.images.readRegistries) return (snapshot) => snapshot;
   const { Registries, withRegistryAnswers } = await import('./ask-registries.ts');
   const registries = new Registries(certification.config.images, options.requestTimeout);
-  return withRegistryAnswers(await readObjects(certification, options), certification, registries, options.onProgress);
+  return (snapshot) => withRegistryAnswers(snapshot, certification, registries, options.onProgress);
+}
+
+export async function readSource(
+  certification: Certification & Partial<Pick<Preparation, 'selection'>>,
+  options: SourceOptions,
+): Promise<Snapshot> {
+  const { config, selection = {} } = certification;
+  const { from, since, against } = options;
+  const complete = await completionFor(certification, options);
+  const readInput = async (): Promise<Snapshot> => complete(await readObjects(certification, options));
+  if (since === undefined && against === undefined) return readInput();
+
+  if (since !== undefined && against !== undefined) throw new UsageError('Leave out one of --since and --against.');
+  if (!from)
+    throw new UsageError(
+      `${since === undefined ? '--against' : '--since'} judges a change to files. Name them with --from, as in "--from .".`,
+    );
+  const files = { ...options, from, config };
+  return watchingHiddenValues(async () => {
+    if (against !== undefined)
+      return (await import('./read-against.ts')).readAgainst(against, await readInput(), files);
+    const { readSince } = await import('./since/read-since.ts');
+    return readSince(since ?? '', selection, files, complete);
+  });
 }

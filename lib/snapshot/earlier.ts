@@ -1,8 +1,10 @@
 // The state that the input replaces. It stands in the snapshot as facts, so that a change can be replayed.
 import type { Config } from '../config/config.ts';
-import { isObserved, type KubeObject, reference } from '../kubernetes/api/objects.ts';
+import { CRD, SECRET } from '../kubernetes/api/kinds.ts';
+import { type GroupKind, isA, isObserved, type KubeObject, reference, typeKey } from '../kubernetes/api/objects.ts';
 import { compareHiddenValues, type HiddenValues, type WatchedEntry, withStandIns } from './hidden-values.ts';
 import { fromRoot, pairEntries } from './pairing.ts';
+import { CoverageIndex } from './reads.ts';
 import { assembleSnapshot, type Entry, hashed, type Snapshot, type SnapshotHeader } from './snapshot.ts';
 import type { Unit } from './units.ts';
 
@@ -14,8 +16,10 @@ export interface Since {
   changedFiles: string[];
   /** The units, rendered or not, of which an input is among the changed files. */
   touchedUnits: string[];
-  /** How many units were rendered on neither side. */
-  skippedUnits: number;
+  /** The applications that deploy one of the changed files. */
+  touchedInstallers: { kind: string; name: string; file?: string }[];
+  /** The units that were rendered in neither state. */
+  skippedUnits: string[];
   /** The config at that commit, if it was another. */
   config?: Config;
 }
@@ -24,8 +28,12 @@ export interface Since {
 export type Provenance = { since: Since; against?: undefined } | { against: string; since?: undefined };
 
 interface ComparedEntry extends WatchedEntry {
-  /** `index` counts among the earlier entries. */
-  replaces?: HiddenValues & { index: number };
+  replaces?: HiddenValues & {
+    /** Among the earlier entries. */
+    index: number;
+    /** If that one is from a cluster: what it will be once this one is applied. */
+    applied?: KubeObject;
+  };
 }
 
 type StateFact = KubeObject & { spec: Provenance & { header: SnapshotHeader } };
@@ -52,15 +60,27 @@ const withoutEarlier = (snapshot: Snapshot): Snapshot => ({
   entries: snapshot.entries.filter((entry) => !isFactOf(STATE, ENTRY)(entry)),
 });
 
+/** What becomes of the live object of this entry when the declared one is applied. */
+type Apply = (live: KubeObject, declared: KubeObject, entry: Entry) => KubeObject;
+
 /** Read both within one call of `watchingHiddenValues`. */
-export function withEarlier(input: Snapshot, replaced: Snapshot, provenance: Provenance): Snapshot {
+export function withEarlier(input: Snapshot, replaced: Snapshot, provenance: Provenance, apply?: Apply): Snapshot {
   const [earlier, later] = [withoutEarlier(replaced), withoutEarlier(input)];
   const pairs = pairEntries(earlier, later);
   const indexes = new Map(earlier.entries.map((entry, index) => [entry, index]));
   const compared = later.entries.map((entry): ComparedEntry => {
     const before = pairs.get(entry);
     if (!before) return plain(entry);
-    return { ...plain(entry), replaces: { index: indexes.get(before) ?? 0, ...compareHiddenValues(before, entry) } };
+    const hidden = compareHiddenValues(before, entry);
+    const applied =
+      isObserved(before.object) && !isObserved(entry.object)
+        ? apply?.(
+            withStandIns(before.object, hidden.before),
+            withStandIns(entry.object, hidden.after, hidden.changed),
+            before,
+          )
+        : undefined;
+    return { ...plain(entry), replaces: { index: indexes.get(before) ?? 0, ...hidden, applied } };
   });
   // A fact without a unit would be copied into the store of every unit.
   const factOf = (kind: string, spec: unknown): Entry => ({
@@ -95,6 +115,8 @@ export interface Update {
 export interface EarlierObject extends Version {
   /** The name that its unit has now, or else had. */
   unitName?: string;
+  /** What became of its installer, unless that is gone. */
+  installerNow?: KubeObject;
   isReplaced: boolean;
   isRemoved: boolean;
 }
@@ -104,6 +126,8 @@ export type Earlier = Provenance & {
   objects: EarlierObject[];
   /** By the later object. */
   updates: Map<KubeObject, Update>;
+  /** Why a cluster's objects of this kind may be missing from it. */
+  unread(type: GroupKind, namespace?: string): string | undefined;
 };
 
 function versionsIn({ header, entries }: Snapshot): (entry: Entry, object?: KubeObject) => Version {
@@ -153,24 +177,45 @@ function readEarlier(later: Snapshot): Earlier | undefined {
     if (!replaced) return [];
     return {
       before: earlierVersion(replaced, withStandIns(replaced.object, replaces.before)),
-      after: laterVersion(entry, withStandIns(entry.object, replaces.after, replaces.changed)),
-      uncompared: replaces.uncompared ?? [],
+      after: laterVersion(entry, replaces.applied ?? withStandIns(entry.object, replaces.after, replaces.changed)),
+      // A snapshot of a cluster has only the outline of a CRD's schemas.
+      uncompared: [
+        ...(replaces.uncompared ?? []),
+        ...(header.coverage && isA(entry.object, CRD) ? ['spec.versions'] : []),
+      ],
     };
   });
-  const replaced = new Set(updates.map(({ before }) => before.entry));
+  const successors = new Map(updates.map(({ before, after }) => [before.entry.object, after.entry.object]));
   const renamed = new Map(updates.map(({ before, after }) => [before.entry.unit, after.entry.unit]));
   const names = new Map(later.header.units?.map(({ name }) => [fromRoot(later.header, name), name]));
+  const nameNow = (unit: string): string | undefined =>
+    names.get(fromRoot(header, unit)) ?? (renamed.has(unit) ? renamed.get(unit) : unit);
   const isHidden = mayBeHidden(snapshot, later, updates);
   const objects = entries
     .filter(({ fact }) => !fact)
-    .map((entry) => ({
-      ...earlierVersion(entry),
-      unitName: entry.unit && (names.get(fromRoot(header, entry.unit)) ?? renamed.get(entry.unit) ?? entry.unit),
-      isReplaced: replaced.has(entry),
-      // A change removes only what the earlier state declared.
-      isRemoved: !replaced.has(entry) && !isObserved(entry.object) && !isHidden(entry),
-    }));
-  return { ...provenance, snapshot, objects, updates: new Map(updates.map((u) => [u.after.entry.object, u])) };
+    .map((entry): EarlierObject => {
+      const version = earlierVersion(entry);
+      const isReplaced = successors.has(entry.object);
+      return {
+        ...version,
+        unitName: entry.unit && nameNow(entry.unit),
+        installerNow: version.installer && successors.get(version.installer),
+        isReplaced,
+        // A change removes only what the earlier state declared.
+        isRemoved: !isReplaced && !isObserved(entry.object) && !isHidden(entry),
+      };
+    });
+  const coverage = header.coverage && new CoverageIndex(header.coverage);
+  return {
+    ...provenance,
+    snapshot,
+    objects,
+    updates: new Map(updates.map((update) => [update.after.entry.object, update])),
+    unread: (type, namespace) =>
+      header.source.type === 'cluster' && typeKey(type) === typeKey(SECRET)
+        ? 'Secrets are never read from a cluster'
+        : coverage?.unread(type, namespace),
+  };
 }
 
 const ofSnapshots = new WeakMap<Entry[], Earlier | undefined>();

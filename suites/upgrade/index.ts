@@ -1,1 +1,2 @@
-export {};
+export * from './data-loss.ts';
+export * from './rights.ts';

@@ -5,8 +5,7 @@ import { followApplications } from './gitops/follow.ts';
 import { type Group, looseGroup } from './group.ts';
 import { isPackedChart } from './renderers/helm/archives.ts';
 import type { HelmOptions } from './renderers/helm/options.ts';
-import { renderCharts } from './renderers/helm/releases.ts';
-import { renderKustomizations } from './renderers/kustomize/overlays.ts';
+import { RENDERERS } from './renderers/index.ts';
 import { type Manifest, skippedFile } from './manifest.ts';
 import { isApplication } from './originals.ts';
 import { realPath, reportedPath } from './paths.ts';
@@ -51,14 +50,21 @@ const declaresApplication = ({ entries, originals = [] }: Manifest): boolean =>
 const entriesOf = (manifests: Manifest[]): Entry[] => manifests.flatMap(({ entries }) => entries);
 const usedBy = (groups: Group[]): Set<string> => new Set(groups.flatMap(({ uses }) => uses));
 
-export async function renderAll(found: Found, helm: HelmOptions, options: RenderOptions): Promise<Rendered> {
+export interface RenderAllOptions extends RenderOptions {
+  /** Gets the groups that are left when each application has taken the place of what it deploys. */
+  onRendered?: (groups: Group[]) => void;
+}
+
+export async function renderAll(found: Found, helm: HelmOptions, options: RenderAllOptions): Promise<Rendered> {
   const context = createContext(options);
   try {
     const archives = await sortArchives(found.archives);
     const charts = [...found.charts, ...archives.charts];
     context.target.addCrdsAmong([...entriesOf(found.loose), ...found.facts]);
+    const { renderKustomizations } = await RENDERERS.kustomize.load();
     const overlays = await renderKustomizations(found.kustomizations, context);
     context.target.addCrdsAmong(entriesOf(overlays.flatMap(({ manifests }) => manifests)));
+    const { renderCharts } = await RENDERERS.helm.load();
     const releases = await renderCharts(charts, usedBy(overlays), helm, context);
     // A folder can be a chart and a kustomization.
     const chartNames = new Set(releases.map(({ unit }) => unit?.name));
@@ -70,6 +76,7 @@ export async function renderAll(found: Found, helm: HelmOptions, options: Render
     );
     const loose = [...found.loose, ...spare.filter(declaresApplication)];
     const groups = await followApplications([...loose.map(looseGroup), ...packages], context);
+    options.onRendered?.(groups);
 
     const used = usedBy([...packages, ...groups]);
     const unused = spare.filter((manifest) => !declaresApplication(manifest) && !used.has(realPath(manifest.file)));
@@ -78,9 +85,11 @@ export async function renderAll(found: Found, helm: HelmOptions, options: Render
       listed.has(reportedPath(path)) ? [] : skippedFile(reportedPath(path), reason);
     const ofKustomizations = found.kustomizations.flatMap(({ files }) => files);
     const isUsed = (path: string): boolean => used.has(realPath(path));
+    const unrendered = usedBy(groups.filter(({ manifests }) => manifests.length === 0));
     const notes = [
       ...archives.notes,
       ...charts
+        .filter(({ path }) => !unrendered.has(realPath(path)))
         .flatMap(({ path, files }) => (files.length > 0 ? files : path))
         .flatMap(note('Helm rendered no object from this file of a chart.')),
       ...[...loose.map(({ file }) => file), ...ofKustomizations.filter(isUsed)].flatMap(

@@ -1,12 +1,19 @@
 // The objects under test beside those that they replace, and the rest of the earlier state.
-import { describeObject } from '../../kubernetes/api/objects.ts';
+import { SECRET } from '../../kubernetes/api/kinds.ts';
+import { describeObject, groupKindOf, typeKey, typeKeyOf } from '../../kubernetes/api/objects.ts';
 import { type Earlier, type EarlierObject, earlierOf, type Update, type Version } from '../../snapshot/earlier.ts';
 import type { Unseen } from '../../snapshot/unseen.ts';
 import { groupBy, unique } from '../../support/collections.ts';
+import { valueAt } from '../../support/field-path.ts';
 import { Scope } from '../scope.ts';
 import { defineView, type View } from '../view.ts';
 
 export type { EarlierObject, Update, Version };
+
+const inEarlierState = (text: string): Unseen => ({
+  cause: 'bad-input',
+  reason: `in the earlier state, ${text.replace(/\.$/, '')}`,
+});
 
 /** What of the earlier state could not be read. Under --since that counts as new, so that its repair can be merged. */
 function unseenIn({ since, snapshot, updates }: Earlier): Unseen[] {
@@ -21,10 +28,10 @@ function unseenIn({ since, snapshot, updates }: Earlier): Unseen[] {
         : [],
     ),
   ];
-  return texts.map((text) => ({ cause: 'bad-input', reason: `in the earlier state, ${text.replace(/\.$/, '')}` }));
+  return texts.map(inEarlierState);
 }
 
-interface Indexed extends Pick<Earlier, 'updates'> {
+interface Indexed extends Pick<Earlier, 'updates' | 'unread'> {
   unseen: Unseen[];
   byUnit: Map<string | undefined, EarlierObject[]>;
   removed: EarlierObject[];
@@ -39,6 +46,7 @@ const earlierState: View<Indexed | undefined> = defineView({
     if (!earlier) return undefined;
     const indexed = indexes.get(earlier) ?? {
       updates: earlier.updates,
+      unread: earlier.unread,
       unseen: unseenIn(earlier),
       byUnit: groupBy(earlier.objects, ({ unitName }) => unitName),
       removed: earlier.objects.filter(({ isRemoved }) => isRemoved),
@@ -52,11 +60,19 @@ const earlierState: View<Indexed | undefined> = defineView({
 /** Each object under test that replaces an earlier one, changed or not. One with a generated name is made anew. */
 export const updates: View<Update[]> = defineView({
   uses: { earlierState },
-  compute: ({ earlierState }, { store, scope }) =>
-    store.objects.flatMap((object) => {
-      const update = earlierState?.updates.get(object);
-      return update && scope.includes(object) && object.metadata.name !== object.metadata.generateName ? update : [];
-    }),
+  compute({ earlierState }, { store, scope, missed }) {
+    if (!earlierState) return [];
+    return store.objects.flatMap((object) => {
+      const { name, namespace, generateName } = object.metadata;
+      if (name === generateName || !scope.includes(object)) return [];
+      const update = earlierState.updates.get(object);
+      // The data of any other Secret may change.
+      const matters = !update && (typeKeyOf(object) !== typeKey(SECRET) || valueAt(object, 'immutable') === true);
+      const unread = matters && earlierState.unread(groupKindOf(object), namespace);
+      if (unread) missed(inEarlierState(`the ${describeObject(object)} was not seen: ${unread}`));
+      return update ?? [];
+    });
+  },
 });
 
 /** The loose objects of the earlier state, and those of the units that are judged together here. */

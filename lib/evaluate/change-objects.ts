@@ -1,0 +1,37 @@
+// What a change does to the cluster, by object and field.
+import { groupKindOf } from '../kubernetes/api/objects.ts';
+import type { ChangedObject } from '../report/change-schema.ts';
+import { earlierOf } from '../snapshot/earlier.ts';
+import type { Entry, Snapshot } from '../snapshot/snapshot.ts';
+import { compareText } from '../support/collections.ts';
+import { fieldChanges } from '../support/field-changes.ts';
+
+export interface Difference extends Pick<ChangedObject, 'unit' | 'change' | 'fields'> {
+  /** The later one, unless the object is removed. */
+  entry: Entry;
+}
+
+export function differencesIn(snapshot: Snapshot): Difference[] {
+  const earlier = earlierOf(snapshot);
+  if (!earlier) return [];
+  const { updates, objects, unread } = earlier;
+  const present = snapshot.entries.flatMap((entry): Difference | [] => {
+    if (entry.fact) return [];
+    const { unit, object } = entry;
+    const update = updates.get(object);
+    if (!update && unread(groupKindOf(object), object.metadata.namespace)) return [];
+    if (!update) return { entry, unit, change: 'added', fields: [] };
+    const fields = [...fieldChanges(update.before.object, update.after.object)];
+    return fields.length > 0 ? { entry, unit, change: 'modified', fields } : [];
+  });
+  const removed = objects.flatMap(({ entry, unitName: unit, isRemoved }): Difference | [] =>
+    isRemoved ? { entry, unit, change: 'removed', fields: [] } : [],
+  );
+  return [...removed, ...present].sort((a, b) => compareText(a.unit, b.unit));
+}
+
+export function changedObjectOf({ entry: { object }, unit, change, fields }: Difference): ChangedObject {
+  const { apiVersion, kind, metadata } = object;
+  const { namespace, name } = metadata;
+  return { unit, apiVersion, kind, namespace, name, change, paths: fields.map(({ path }) => path), fields };
+}

@@ -1,0 +1,101 @@
+// Of what a run could not see, the part that the change has a share in. What was unseen before and is untouched, is not.
+import { groupOf, type KubeObject } from '../kubernetes/api/objects.ts';
+import type { Report, Unseen } from '../report/report.ts';
+import type { Since } from '../snapshot/earlier.ts';
+import type { Entry, Snapshot } from '../snapshot/snapshot.ts';
+import { groupBy, hasFields } from '../support/collections.ts';
+import { valueAt } from '../support/field-path.ts';
+import type { Difference } from './change-objects.ts';
+
+type Problem = Report['problems'][number];
+
+export interface ChangeEvidence {
+  since: Since;
+  snapshot: Snapshot;
+  differences: Difference[];
+}
+
+const identityOf = (unit: string | undefined, kind: string, namespace: string | undefined, name: string): string =>
+  JSON.stringify([unit, kind, namespace, name]);
+
+const identityOfEntry = ({ unit, object: { kind, metadata } }: Entry): string =>
+  identityOf(unit, kind, metadata.namespace, metadata.name);
+
+const referencesIn = (value: unknown): unknown[] =>
+  hasFields(value)
+    ? [...(typeof value.name === 'string' ? [value] : []), ...Object.values(value).flatMap(referencesIn)]
+    : [];
+
+/** Whether an installer's reference may mean the object: a source, a ConfigMap, or a Secret and what makes one. */
+function mayMean(reference: unknown, installer: KubeObject, { apiVersion, kind, metadata }: KubeObject): boolean {
+  const wanted = valueAt(reference, 'kind');
+  const namespace = valueAt(reference, 'namespace') ?? installer.metadata.namespace;
+  const isTaken = kind === 'ConfigMap' || kind.endsWith('Secret') || groupOf(apiVersion).startsWith('source.');
+  return isTaken && typeof wanted === 'string' && kind.endsWith(wanted) && namespace === metadata.namespace;
+}
+
+/** By `identityOf`, the objects that changed, and the installers that take something from one. */
+function changedIdentities({ snapshot, differences }: ChangeEvidence): Set<string> {
+  const byName = groupBy(
+    differences.map(({ entry }) => entry.object),
+    // An ExternalSecret may name its Secret otherwise.
+    (object) => valueAt(object, 'spec', 'target', 'name') ?? object.metadata.name,
+  );
+  const takers = snapshot.entries.filter(
+    ({ object, installs }) =>
+      installs?.unseen !== undefined &&
+      referencesIn(object.spec).some((reference) =>
+        byName.get(valueAt(reference, 'name') as string)?.some((changed) => mayMean(reference, object, changed)),
+      ),
+  );
+  return new Set([...differences.map(({ entry }) => entry), ...takers].map(identityOfEntry));
+}
+
+/** The positions in `coverage.unseen` and in `problems` of what keeps the change from being certified. */
+export function unseenOfChange(
+  earlier: Report,
+  later: Report,
+  evidence: ChangeEvidence,
+): { unseen: number[]; problems: number[] } {
+  const { since, snapshot } = evidence;
+  const files = new Set(since.changedFiles);
+  const changed = changedIdentities(evidence);
+  const objects = new Set(snapshot.entries.map(identityOfEntry));
+  const rendered = new Set(snapshot.entries.map(({ unit }) => unit));
+  const isEdited = ({ unit, location }: Problem | Unseen): boolean =>
+    files.has(location?.file ?? '') || (unit !== undefined && !rendered.has(unit) && since.touchedUnits.includes(unit));
+  const isChanged = (entry: Unseen): boolean => {
+    const { unit, kind, namespace, name } = entry;
+    // It is a file, a unit, or a project of another tool that goes by its folder.
+    if (!objects.has(identityOf(unit, kind, namespace, name)))
+      return isEdited(entry) || since.changedFiles.some((file) => name === '.' || file.startsWith(`${name}/`));
+    const isTouched = since.touchedInstallers.some((other) => other.kind === kind && other.name === name);
+    return isTouched || changed.has(identityOf(unit, kind, namespace, name));
+  };
+  function newAmong<Item>(
+    itemsOf: (report: Report) => Item[],
+    blocks: (item: Item) => boolean,
+    keyOf: (item: Item) => unknown[],
+    isTouched: (item: Item) => boolean,
+  ): number[] {
+    const textOf = (item: Item): string => JSON.stringify(keyOf(item));
+    const known = new Set(itemsOf(earlier).filter(blocks).map(textOf));
+    return itemsOf(later).flatMap((item, index) =>
+      blocks(item) && (!known.has(textOf(item)) || isTouched(item)) ? index : [],
+    );
+  }
+  return {
+    unseen: newAmong(
+      ({ coverage }) => coverage?.unseen ?? [],
+      ({ blocking }) => blocking,
+      ({ unit, kind, namespace, name, cause, reason }) => [unit, kind, namespace, name, cause, reason],
+      isChanged,
+    ),
+    problems: newAmong(
+      ({ problems }) => problems,
+      ({ severity }) => severity === 'error',
+      ({ unit, location, message }) => [unit, location?.file, message],
+      isEdited,
+    ),
+  };
+}

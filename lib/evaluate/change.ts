@@ -1,0 +1,105 @@
+// The part of a report that says what the input changes, and under --since what is newly wrong.
+import type { Config } from '../config/config.ts';
+import type { Change } from '../report/change-schema.ts';
+import { compareReports } from '../report/compare.ts';
+import { familyOf } from '../report/fingerprint.ts';
+import type { CheckReport, Report, ReportObject } from '../report/report.ts';
+import { evidenceOfCheck, verdictOf } from '../report/verdict.ts';
+import { earlierOf } from '../snapshot/earlier.ts';
+import type { Snapshot } from '../snapshot/snapshot.ts';
+import { groupBy, unique, uniqueSorted } from '../support/collections.ts';
+import { UsageError } from '../support/errors.ts';
+import { fieldChanges } from '../support/field-changes.ts';
+import { Scope } from '../views/scope.ts';
+import { changedObjectOf, type Difference, differencesIn } from './change-objects.ts';
+import { type ChangeEvidence, unseenOfChange } from './change-unseen.ts';
+
+/** Judges the earlier state. Without a config, it takes that of the run. */
+type Certifier = (snapshot: Snapshot, config?: Config) => Report;
+
+/** The earlier config may name a check that is gone. */
+function earlierReport(snapshot: Snapshot, config: Config | undefined, certify: Certifier): Report {
+  try {
+    return certify(snapshot, config);
+  } catch (error) {
+    if (config && error instanceof UsageError) return certify(snapshot);
+    throw error;
+  }
+}
+
+const unjudgedIn = (check?: CheckReport): ReportObject[] =>
+  check?.objects.filter(({ status }) => status === 'unknown') ?? [];
+
+/** Whether a check failed to see something that it saw before, or that is new. */
+function missesChange(check: CheckReport, before: CheckReport | undefined, differences: Difference[]): boolean {
+  const keyOf = ({ fingerprint, unit, reason }: ReportObject): string => `${familyOf(fingerprint)} ${unit} ${reason}`;
+  const known = new Set(unjudgedIn(before).map(keyOf));
+  if (check.counts.unknown > 0) return unjudgedIn(check).some((object) => !known.has(keyOf(object)));
+  return evidenceOfCheck(check).sawOnlyPart && differences.length > 0;
+}
+
+function judged(earlier: Report, later: Report, evidence: ChangeEvidence): Omit<Change, 'units' | 'objects'> {
+  const { since, differences } = evidence;
+  // With the skipped ones, so that one unit is not taken for another under a new name.
+  const skipped = since.skippedUnits.map((name) => ({ name, kind: '', verdict: 'not-applicable' as const }));
+  const withAllUnits = (report: Report): Report => ({ ...report, units: [...(report.units ?? []), ...skipped] });
+  const comparison = compareReports(withAllUnits(earlier), withAllUnits(later));
+  const fresh = groupBy(comparison.new, ({ check }) => check);
+  const before = new Map(earlier.checks.map((check) => [check.id, check]));
+  const unevaluated = later.checks
+    .filter((check) => check.mandatory && missesChange(check, before.get(check.id), differences))
+    .map(({ id }) => id);
+  const { unseen, problems } = unseenOfChange(earlier, later, evidence);
+  const verdict = verdictOf({
+    checks: later.checks.map((check) => ({
+      ...evidenceOfCheck(check),
+      findings: fresh.get(check.id)?.length ?? 0,
+      sawOnlyPart: unevaluated.includes(check.id),
+    })),
+    unseen: unseen.length + problems.length,
+  });
+  const waivedIn = ({ checks }: Report): ReportObject[] =>
+    checks.flatMap(({ objects }) => objects.filter(({ status }) => status === 'waived'));
+  const keyOf = ({ fingerprint, unit }: ReportObject): string => `${familyOf(fingerprint)} ${unit}`;
+  const waivedBefore = new Set(waivedIn(earlier).map(keyOf));
+  return {
+    since: since.ref,
+    commit: since.commit,
+    // A change that touches nothing deployed may be merged.
+    verdict: verdict === 'not-applicable' ? 'certified' : verdict,
+    config: since.config && [...fieldChanges(since.config, later.config)],
+    findings: {
+      new: comparison.new.map(({ fingerprint }) => fingerprint),
+      waived: waivedIn(later).flatMap((object) => (waivedBefore.has(keyOf(object)) ? [] : object.fingerprint)),
+      known: comparison.unchanged.length,
+      fixed: comparison.fixed.length,
+    },
+    unseen,
+    problems,
+    unevaluated,
+  };
+}
+
+/** Nothing if the snapshot has no earlier state. */
+export function changeOf(snapshot: Snapshot, report: Report, certify: Certifier): Change | undefined {
+  const earlier = earlierOf(snapshot);
+  if (!earlier) return undefined;
+  const { since, against } = earlier;
+  const differences = differencesIn(snapshot);
+  const scope = new Scope(report.config.targets);
+  const wholeUnits = new Set(snapshot.header.units?.flatMap(({ name, allNamespaces }) => (allNamespaces ? name : [])));
+  const shown = differences.filter(({ entry, unit = '' }) => wholeUnits.has(unit) || scope.reaches(entry.object));
+
+  const units = unique([...(snapshot.header.units ?? []).map(({ name }) => name), ...(since?.skippedUnits ?? [])]);
+  const changed = new Set([
+    ...differences.flatMap(({ unit }) => unit ?? []),
+    ...(since?.config ? units : (since?.touchedUnits ?? [])),
+  ]);
+  return {
+    ...(since
+      ? judged(earlierReport(earlier.snapshot, since.config, certify), report, { since, snapshot, differences })
+      : { against, verdict: report.verdict }),
+    units: { changed: uniqueSorted(changed), unchanged: units.filter((name) => !changed.has(name)).length },
+    objects: shown.map(changedObjectOf),
+  };
+}

@@ -1,0 +1,158 @@
+// Reads a checkout and its merge base, and renders only what the change can reach.
+import { join, posix } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import type { Config } from '../../config/config.ts';
+import { differencesIn } from '../../evaluate/change-objects.ts';
+import { withoutCredentials } from '../../evaluate/shown-config.ts';
+import { CRD } from '../../kubernetes/api/kinds.ts';
+import { groupOf, isA } from '../../kubernetes/api/objects.ts';
+import { installerOf } from '../../kubernetes/pods/installers.ts';
+import { type Since, withEarlier } from '../../snapshot/earlier.ts';
+import type { Entry, Snapshot } from '../../snapshot/snapshot.ts';
+import { reportedPath } from '../../sources/files/paths.ts';
+import { type FileOptions, readFiles } from '../../sources/files/read-files.ts';
+import { Runner } from '../../sources/files/render.ts';
+import { MATTERS_TO_OTHERS, mayMention } from '../../sources/files/unit-inputs.ts';
+import { isNamedLikeManifest } from '../../sources/files/walk.ts';
+import { unique } from '../../support/collections.ts';
+import type { Selection } from '../prepare.ts';
+import { EarlierCheckout } from './earlier-checkout.ts';
+import { type Decision, type Edits, UnitFilter } from './unit-filter.ts';
+
+const TAKES_DATA = /\b(valuesFrom|substituteFrom|inputsFrom)\b/;
+const HOLDS_DATA = /kind\\?["']?:\s*\\?["']?(ConfigMap|\w*Secret)\b|(configMap|secret)Generator/;
+const REMOTE = /:\/\/|github\.com|git@/;
+
+const foldersAbove = (path: string): string[] =>
+  path === '.' ? [] : [posix.dirname(path), ...foldersAbove(posix.dirname(path))];
+
+function editsIn({ root, folder, files: { tracked, changed } }: EarlierCheckout, isFetching?: boolean): Edits {
+  const folders = new Set(changed.flatMap(foldersAbove));
+  const texts = [...tracked.map((path) => join(folder, path)), ...changed.map((path) => join(root, path))];
+  const patterns = [
+    MATTERS_TO_OTHERS,
+    // An application may take its values or variables from any unit.
+    ...(mayMention(texts.filter(isNamedLikeManifest), TAKES_DATA) ? [HOLDS_DATA] : []),
+    ...(isFetching ? [REMOTE] : []),
+  ];
+  return {
+    files: new Set(changed),
+    folders,
+    touchAChart: [...tracked, ...changed].some(
+      (path) => posix.basename(path) === 'Chart.yaml' && folders.has(posix.dirname(path)),
+    ),
+    needed: new RegExp(patterns.map(({ source }) => source).join('|')),
+  };
+}
+
+/** Adds to a snapshot what its objects call for, such as the answers of registries. */
+export type Completion = (snapshot: Snapshot) => Snapshot | Promise<Snapshot>;
+
+interface Reading {
+  snapshot: Snapshot;
+  filter: UnitFilter;
+}
+
+/** The keys of the units that differ in their files, paths or settings, and of those that are deployed with them. */
+function reachedUnits(earlier: UnitFilter, later: UnitFilter): Set<string> {
+  const all = [...earlier.decisions.values(), ...later.decisions.values()];
+  const differs = ({ key, isTouched }: Decision): boolean =>
+    isTouched || earlier.decisions.get(key)?.signature !== later.decisions.get(key)?.signature;
+  const hosts = new Set(all.filter(differs).map(({ host }) => host));
+  const isLopsided = ({ key }: Decision): boolean =>
+    earlier.decisions.get(key)?.isSkipped !== later.decisions.get(key)?.isSkipped;
+  return new Set(all.filter((decision) => hosts.has(decision.host) || isLopsided(decision)).map(({ key }) => key));
+}
+
+/** A CRD validates every unit. A loose object is seen by every unit, and sees them all. */
+function reachesEveryUnit(snapshot: Snapshot): boolean {
+  const changed = differencesIn(snapshot).map(({ entry }) => entry);
+  // An application and its source bear only on the units that they deploy.
+  const isLoose = ({ object, unit, fact }: Entry): boolean =>
+    unit === undefined && !fact && !installerOf(object) && !groupOf(object.apiVersion).endsWith('.fluxcd.io');
+  if (changed.some((entry) => isLoose(entry) || isA(entry.object, CRD))) return true;
+  const namespaces = new Set(snapshot.entries.filter(isLoose).map(({ object }) => object.metadata.namespace));
+  return changed.some(({ object: { metadata } }) =>
+    metadata.namespace ? namespaces.has(metadata.namespace) : namespaces.size > 0,
+  );
+}
+
+/** The files that a config names, and that bear on every unit. */
+const filesNamedBy = ({ kubernetes, policies, frameworks }: Config): string[] => [
+  ...kubernetes.crds,
+  ...policies,
+  ...frameworks.filter((entry) => typeof entry === 'string'),
+];
+
+async function readBoth(
+  ref: string,
+  checkout: EarlierCheckout,
+  selection: Selection,
+  options: FileOptions,
+  complete: Completion,
+): Promise<Snapshot> {
+  const { config } = options;
+  const found = await checkout.config(selection);
+  const earlierConfig = isDeepStrictEqual(found, config) ? undefined : found;
+  const edits = editsIn(checkout, options.fetch ?? options.fetchCharts);
+  let wanted = new Set<string>();
+  // Units that the user names together see each other.
+  let wantsAll =
+    earlierConfig !== undefined ||
+    config.units.length > 0 ||
+    options.from.length > 1 ||
+    filesNamedBy(config).some((path) => checkout.isChanged(path));
+
+  const readEarlier = async (): Promise<Reading> => {
+    const filter = new UnitFilter(checkout.folder, edits, (key) => wantsAll || wanted.has(key));
+    const { skips, onRendered } = filter;
+    const own = { ...options, config: earlierConfig ?? config, skips, onRendered };
+    return { filter, snapshot: await complete(await checkout.read(own)) };
+  };
+  const readLater = async ({ decisions }: UnitFilter): Promise<Reading> => {
+    const isWanted = (key: string, signature: string): boolean =>
+      wantsAll || wanted.has(key) || (decisions.get(key)?.signature ?? signature) !== signature;
+    const filter = new UnitFilter(checkout.root, edits, isWanted);
+    const { skips, onRendered } = filter;
+    const own = { ...options, skips, onRendered };
+    return { filter, snapshot: await complete(await readFiles(own)) };
+  };
+
+  let earlier = await readEarlier();
+  let later = await readLater(earlier.filter);
+  for (;;) {
+    const decisions = [earlier, later].flatMap(({ filter }) => [...filter.decisions.values()]);
+    const since: Since = {
+      ref,
+      commit: checkout.commit,
+      changedFiles: checkout.files.changed.map((path) => reportedPath(join(checkout.root, path))).sort(),
+      touchedUnits: unique(decisions.flatMap(({ unit, isTouched }) => (isTouched ? unit.name : []))),
+      touchedInstallers: later.filter.touchedInstallers,
+      skippedUnits: later.filter.skipped.map(({ unit }) => unit.name),
+      config: earlierConfig && withoutCredentials(earlierConfig),
+    };
+    const snapshot = withEarlier(later.snapshot, earlier.snapshot, { since });
+
+    // What was rendered may show that more must be.
+    wanted = new Set([...wanted, ...reachedUnits(earlier.filter, later.filter)]);
+    wantsAll ||= decisions.some(({ isSkipped }) => isSkipped) && reachesEveryUnit(snapshot);
+    const lacksUnits = ({ filter }: Reading): boolean => filter.skipped.some(({ key }) => wantsAll || wanted.has(key));
+    if (!lacksUnits(earlier) && !lacksUnits(later)) return snapshot;
+    if (lacksUnits(earlier)) earlier = await readEarlier();
+    if (lacksUnits(later)) later = await readLater(earlier.filter);
+  }
+}
+
+export async function readSince(
+  ref: string,
+  selection: Selection,
+  options: FileOptions,
+  complete: Completion,
+): Promise<Snapshot> {
+  const runner = new Runner();
+  try {
+    return await readBoth(ref, await EarlierCheckout.at(ref, options, runner), selection, options, complete);
+  } finally {
+    runner.close();
+  }
+}

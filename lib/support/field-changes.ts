@@ -1,0 +1,47 @@
+// The fields in which two values differ.
+import { isDeepStrictEqual } from 'node:util';
+import { hasFields, isRecord, unique } from './collections.ts';
+import { fieldPath, valueAt } from './field-path.ts';
+
+/** One of the values is absent if the field was added or removed. */
+export interface FieldChange {
+  path: string;
+  before?: unknown;
+  after?: unknown;
+}
+
+/** For each later item, the position of its earlier self: an equal one, one of its name, or else the next that is left. */
+function matchItems(before: unknown[], after: unknown[]): (number | undefined)[] {
+  const matches: (number | undefined)[] = after.map(() => undefined);
+  const free = new Set(before.keys());
+  for (const keyOf of [(item: unknown) => JSON.stringify(item), (item: unknown) => valueAt(item, 'name')]) {
+    const byKey = new Map([...free].reverse().map((position) => [keyOf(before[position]), position]));
+    after.forEach((item, index) => {
+      const position = matches[index] ?? byKey.get(keyOf(item));
+      if (position !== undefined && free.delete(position)) matches[index] = position;
+    });
+  }
+  const nameless = [...free].filter((position) => valueAt(before[position], 'name') === undefined);
+  return matches.map((match, index) => match ?? (valueAt(after[index], 'name') ? undefined : nameless.shift()));
+}
+
+function* listChanges(before: unknown[], after: unknown[], path: string): Generator<FieldChange> {
+  const matches = matchItems(before, after);
+  const order = matches.filter((position) => position !== undefined);
+  if (order.some((position, index) => position < (order[index - 1] ?? -1))) return yield { path, before, after };
+  const kept = new Set(order);
+  for (const [position, item] of before.entries())
+    if (!kept.has(position)) yield { path: fieldPath(path, position), before: item };
+  for (const [index, item] of after.entries())
+    yield* fieldChanges(before[matches[index] ?? -1], item, fieldPath(path, index));
+}
+
+/** A removed item of a list has its earlier position, and all else its later one. A list in a new order is one change. */
+export function* fieldChanges(before: unknown, after: unknown, path = ''): Generator<FieldChange> {
+  if (before === after || (hasFields(before) && isDeepStrictEqual(before, after))) return;
+  if (Array.isArray(before) && Array.isArray(after)) yield* listChanges(before, after, path);
+  else if (isRecord(before) && isRecord(after))
+    for (const key of unique([...Object.keys(after), ...Object.keys(before)]))
+      yield* fieldChanges(valueAt(before, key), valueAt(after, key), fieldPath(path, key));
+  else yield { path, before, after };
+}
