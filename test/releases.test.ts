@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { expect } from 'chai';
 import { loadConfig } from '../lib/config/load.ts';
-import { loadSnapshot } from '../lib/snapshot/file.ts';
+import { loadSnapshot, saveSnapshot } from '../lib/snapshot/file.ts';
 import { FORMAT_NAMES } from '../reports/index.ts';
 import { fixture } from './support/checks.ts';
 import { workspace } from './support/command.ts';
@@ -37,6 +37,12 @@ for (const release of readdirSync(fixture('releases'))) {
         );
         const objects = entries.filter(({ fact }) => !fact);
         expect([digest, objects.length]).to.eql([report.snapshot.digest, report.snapshot.objects]);
+      });
+
+      it(`has a snapshot of ${source} that can be saved again as it was`, async () => {
+        const { path, read } = workspace();
+        await saveSnapshot(await loadSnapshot(file(snapshotName)), path('again.jsonl'));
+        expect(read('again.jsonl')).to.equal(unpacked(snapshotName));
       });
 
       it(`has a report on ${source} that renders in every format, and loses nothing`, async () => {

@@ -86,7 +86,7 @@ function reportOn(
       source,
     },
     coverage,
-    units: header.units?.length ? unitReports(accounts, runs, unseen) : undefined,
+    units: header.units?.length ? unitReports(accounts, runs, { problems, coverage }) : undefined,
     frameworks: frameworkReports(plan, passes, checks, unseen),
     selection: {
       profile: plan.profile,

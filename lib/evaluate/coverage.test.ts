@@ -33,6 +33,21 @@ const MAKERS = {
 };
 
 describe('the account of a run', () => {
+  it('counts a pod with its workload, though the selector does not pick its own labels', () => {
+    const web = observed(deployment('web', {}, {}, { labels: { team: 'a' } }));
+    const { coverage } = certify([web, observed(pod('web-1'), web)], { targets: { selector: 'team=a' } });
+    expect([coverage.objects, coverage.outOfScope.objects]).to.eql([2, 0]);
+  });
+
+  it('does not count an installer as out of scope that installs into the scope', () => {
+    const release = object('helm.toolkit.fluxcd.io/v2', 'HelmRelease', 'cache', {
+      metadata: { namespace: 'flux' },
+      spec: { targetNamespace: 'shop' },
+    });
+    const { coverage } = certify([deployment('web'), release], { targets: { namespaces: ['shop'] } });
+    expect([coverage.unseen.length, coverage.outOfScope.objects]).to.eql([1, 0]);
+  });
+
   it('has every file and object in exactly one place', () => {
     const item = fc.record({
       what: fc.constantFrom(...Object.keys(MAKERS)),

@@ -1,5 +1,6 @@
 // The one place that decides a verdict: of a run, a unit, a control, a fleet's member, a baseline, a change or `fix`.
-import type { CheckReport, Report, UnitVerdict, Verdict } from './report.ts';
+import { groupBy } from '../support/collections.ts';
+import type { CheckReport, Report, UnitReport, UnitVerdict, Unseen, Verdict } from './report.ts';
 
 /** What one check found in the part that is judged. */
 export interface CheckEvidence {
@@ -37,13 +38,33 @@ export const evidenceOfCheck = (check: CheckReport): CheckEvidence => ({
   examined: check.examined ?? 0,
 });
 
+type Placed = Pick<UnitReport, 'name' | 'deployment'>;
 type Results = Pick<Report, 'checks' | 'problems' | 'coverage'>;
 
 /** What stands against a certificate, though no check says so. */
-export const obstaclesIn = ({ problems, coverage }: Omit<Results, 'checks'>): { unit?: string }[] => [
+export type Obstacle = Report['problems'][number] | Unseen;
+
+export const obstaclesIn = ({ problems, coverage }: Omit<Results, 'checks'>): Obstacle[] => [
   ...problems.filter(({ severity }) => severity === 'error'),
   ...(coverage?.unseen.filter(({ blocking }) => blocking) ?? []),
 ];
+
+/** Returns what stands against each unit: its own obstacles, and those that hide objects which it would see. */
+export function obstaclesByUnit(results: Omit<Results, 'checks'>, units: Placed[]): (unit: Placed) => Obstacle[] {
+  const deployments = new Map(units.map(({ name, deployment }) => [name, deployment]));
+  const all = obstaclesIn(results);
+  const unparsedLoose = all.filter((each) => 'severity' in each && each.unit === undefined && each.location);
+  // A pod that is written only in part hides nothing from its neighbours.
+  const sharedBy = (each: Obstacle): string | undefined =>
+    'cause' in each && each.cause === 'partial-pod' ? undefined : deployments.get(each.unit ?? '');
+  const shared = groupBy(all, sharedBy);
+  const own = groupBy(shared.get(undefined) ?? [], ({ unit }) => unit);
+  return ({ name, deployment }) => [
+    ...(own.get(name) ?? []),
+    ...((deployment && shared.get(deployment)) || []),
+    ...unparsedLoose,
+  ];
+}
 
 export const evidenceOf = (results: Results): Evidence => ({
   checks: results.checks.map(evidenceOfCheck),
