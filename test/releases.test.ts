@@ -58,7 +58,9 @@ for (const release of readdirSync(fixture('releases'))) {
         const flags = ['--config', 'config.json', '--checks', checks, '--baseline', 'old.json'];
         const { status, stdout } = await run(['--from', file(snapshotName), ...flags]);
         expect(report.verdict).to.equal('not-certified');
-        expect(status, stdout).to.equal(0);
+        expect(stdout).to.match(/ 0 new, .* [1-9]\d+ unchanged/);
+        // An earlier snapshot of a cluster lacks lists that today's checks need.
+        expect(source === 'files' ? [0] : [0, 3], stdout).to.include(status);
       });
     }
   });

@@ -39,6 +39,11 @@ export function profileNamed(name: string): Profile {
   );
 }
 
+export function isBuiltOn(name: string, base: string): boolean {
+  const parent = profileNamed(name).extends;
+  return name === base || (parent !== undefined && isBuiltOn(parent, base));
+}
+
 export function isMandatoryIn(name: string, check: Check): boolean {
   const { mandatory, extends: parent } = profileNamed(name);
   return (

@@ -9,6 +9,7 @@ import type { Snapshot } from '../snapshot/snapshot.ts';
 import { sumOf } from '../support/collections.ts';
 import { interruptibly } from '../support/interrupt.ts';
 import { VERSION } from '../support/package-files.ts';
+import { changeOf } from './change.ts';
 import { accountOf, coverageOf } from './coverage.ts';
 import { documentsWithFixes } from './fix-documents.ts';
 import { frameworkReports } from './framework-status.ts';
@@ -54,7 +55,7 @@ function reportOn(
   const accounts = passes.map(accountOf);
   const vacant = vacantNamespaces(snapshot, config, checks);
   // What --since did not render may well hold what the scope names.
-  const ofScope = earlierOf(snapshot)?.since?.skippedUnits
+  const ofScope = earlierOf(snapshot)?.since?.skippedUnits.length
     ? []
     : [...vacant.missing, ...missedBySelectors(accounts, config, plan), ...unseenTenancy(passes, plan, config)];
   const unseen = unseenInRun(header, accounts, ofScope, { plan, waivers });
@@ -109,5 +110,17 @@ function reportOn(
   };
 }
 
+function reportWithChange(snapshot: Snapshot, certification: Certification, onFinding?: OnFinding): Report {
+  const { catalog, plan } = certification;
+  const report = reportOn(snapshot, certification, onFinding);
+  const change = changeOf(snapshot, report, (earlier, config) =>
+    reportOn(
+      earlier,
+      config ? { ...certification, config, plan: planChecks(catalog, config, plan.expression) } : certification,
+    ),
+  );
+  return { ...report, change };
+}
+
 export const certifySnapshot = (snapshot: Snapshot, certification: Certification, onFinding?: OnFinding): Report =>
-  interruptibly(() => reportOn(snapshot, certification, onFinding));
+  interruptibly(() => reportWithChange(snapshot, certification, onFinding));

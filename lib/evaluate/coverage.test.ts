@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import fc from 'fast-check';
 import { checks } from '../../suites/index.ts';
 import { certifyFrozen, documents, subjectOf } from '../../test/support/checks.ts';
-import { csv, deployment, object, observed, pod } from '../../test/support/objects.ts';
+import { controller, csv, deployment, object, observed, pod } from '../../test/support/objects.ts';
 import { snapshotOfManifests } from '../sources/files/assemble.ts';
 import { readManifest } from '../sources/files/manifest.ts';
 
@@ -35,8 +35,9 @@ const MAKERS = {
 describe('the account of a run', () => {
   it('counts a pod with its workload, though the selector does not pick its own labels', () => {
     const web = observed(deployment('web', {}, {}, { labels: { team: 'a' } }));
-    const { coverage } = certify([web, observed(pod('web-1'), web)], { targets: { selector: 'team=a' } });
-    expect([coverage.objects, coverage.outOfScope.objects]).to.eql([2, 0]);
+    const set = observed(controller('ReplicaSet', 'web', {}, {}, { labels: { team: 'a' } }), web);
+    const { coverage } = certify([web, set, observed(pod('web-1'), set)], { targets: { selector: 'team=a' } });
+    expect([coverage.objects, coverage.outOfScope.objects]).to.eql([3, 0]);
   });
 
   it('does not count an installer as out of scope that installs into the scope', () => {

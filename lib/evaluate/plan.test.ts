@@ -7,12 +7,18 @@ const plan = (config, expression?) => planChecks(checks, parseConfig(config), ex
 const mandatory = (planned) => planned.checks.filter((entry) => entry.mandatory).map(({ check }) => check.id);
 
 describe('the plan', () => {
-  it('makes mandatory what 0.1.0 did, and beyond that only what Kubernetes or OLM would refuse', () => {
-    const isRefusal = (id) => /^(validity|bundle|fbc)-|^pod-security-admitted$/.test(id);
-    const sizes = ['default', 'tenant', 'strict'].map(
-      (profile) => mandatory(plan({ profile })).filter((id) => !isRefusal(id)).length,
-    );
-    expect(sizes).to.eql([30, 32, 44]);
+  it('makes more mandatory in each stricter profile, and in strict all', () => {
+    const [usual, tenant, strict] = ['default', 'tenant', 'strict'].map((profile) => mandatory(plan({ profile })));
+    expect(usual).to.include.members(['images-digest-pinned', 'validity-values']).and.not.include('labels-required');
+    expect(tenant).to.include.members([...usual, 'tenancy-rbac-confined']);
+    expect(strict).to.eql(plan({}).checks.map(({ check }) => check.id));
+  });
+
+  it('adds the upgrade suite where there is an earlier state, and in strict all of it as mandatory', () => {
+    const withEarlier = (profile) => planChecks(checks, parseConfig({ profile }), undefined, true);
+    expect(plan({}).checks.map(({ check }) => check.suite)).not.to.include('upgrade');
+    expect(withEarlier('default').checks.find(({ check }) => check.id === 'upgrade-rights').mandatory).to.equal(false);
+    expect(mandatory(withEarlier('hardened'))).to.include('upgrade-rights');
   });
 
   it('makes all that an expression picks mandatory, unless a profile is named', () => {

@@ -3,7 +3,7 @@ import type { Check } from '../check/check.ts';
 import type { Config } from '../config/config.ts';
 import { type Matcher, parseExpression, wordsOf } from '../config/expression.ts';
 import type { Framework } from '../config/framework-schema.ts';
-import { isMandatoryIn, isRunIn, UPGRADE_SUITE } from '../config/profiles.ts';
+import { isBuiltOn, isMandatoryIn, isRunIn, UPGRADE_SUITE } from '../config/profiles.ts';
 import type { Need } from '../snapshot/needs.ts';
 import { unique } from '../support/collections.ts';
 import { UsageError } from '../support/errors.ts';
@@ -73,9 +73,10 @@ function additionsTo(
   const asking = catalog.filter(
     (check) => levelWithRegistries(check) && (config.images.readRegistries || isNamed(check)),
   );
+  const isStrict = config.profile !== undefined && isBuiltOn(config.profile, 'strict');
   const comparing = catalog.filter((check) => check.suite === UPGRADE_SUITE && (hasEarlier || isNamed(check)));
   return new Map([
-    ...comparing.map((check) => [check.id, !check.advisory] as const),
+    ...comparing.map((check) => [check.id, !check.advisory || isStrict] as const),
     ...asking.map((check) => [check.id, levelWithRegistries(check) === 'mandatory'] as const),
     ...[...checkIdsOf(frameworks)].map((id) => [id, true] as const),
   ]);

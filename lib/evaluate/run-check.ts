@@ -70,6 +70,13 @@ function withdrawnIfUnseen(result: Result, context: Map<string | undefined, Unse
     : result;
 }
 
+const shownOf = ({ reason, expires, owner, ticket }: NonNullable<ReportObject['waiver']>): ReportObject['waiver'] => ({
+  reason,
+  expires,
+  ...(owner && { owner }),
+  ...(ticket && { ticket }),
+});
+
 const byPlace = (a: ReportObject, b: ReportObject): number =>
   STATUS_ORDER.indexOf(a.status) - STATUS_ORDER.indexOf(b.status) ||
   compareText(a.unit, b.unit) ||
@@ -117,7 +124,7 @@ function evaluate(planned: PlannedCheck, { passes, waivers, isSubject, allObject
       location: place.removed?.location ?? locate(entry, path),
       reason,
       fields: extended(fields, place.fields ?? {}),
-      waiver: waiver && { reason: waiver.reason, expires: waiver.expires, owner: waiver.owner, ticket: waiver.ticket },
+      waiver: waiver && shownOf(waiver),
       fix: status === 'non-compliant' ? offeredFix(fix, entry) : undefined,
       outlook: waiver ? undefined : outlook,
       values: isFinding ? valuesAtFault(result) : undefined,

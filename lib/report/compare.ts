@@ -62,9 +62,10 @@ function pairUp(
     () => '',
     [...unpaired].filter((object) => !inhabited().has(placeOf(object))),
   );
+  // The fingerprint of a grant changes with its subjects and resources, also when it gets narrower.
   pairBy(
     ({ kind, namespace, name, path }) => `${kind} ${namespace} ${name} ${path}`,
-    earlier.filter(({ fingerprint }) => !fingerprint),
+    earlier.filter(({ fingerprint, fields }) => !fingerprint || fields.rules),
     () => '',
   );
   return pairs;

@@ -45,9 +45,9 @@ const REACH: Record<string, Covers> = {
   ),
 };
 
-/** The paths and the quoted values that a reason names. */
-const valuesNamedIn = ({ reason }: ReportObject): string[] =>
-  reason.match(/"[^"]*"|(?<= )\/[^\s,]*?(?=[.,]?(\s|$))/g) ?? [];
+/** The absolute paths that a reason names. */
+const pathsNamedIn = ({ reason }: ReportObject): string[] =>
+  reason.match(/(?<=[ (])\/[^\s,)]*?(?=[.,)]*(\s|$))/g) ?? [];
 
 /** Whether the earlier finding, which is about the same field, reached at least as far. */
 export function covers(known: ReportObject, now: ReportObject): boolean {
@@ -56,7 +56,8 @@ export function covers(known: ReportObject, now: ReportObject): boolean {
     return before === undefined || test(before, now.fields[field] ?? []);
   });
   if (!reachesNoFurther || !now.values?.length) return reachesNoFurther;
-  return known.values ? includesAll(known.values, now.values) : includesAll(valuesNamedIn(known), valuesNamedIn(now));
+  // A report that records no values tells them only in its reasons.
+  return known.values ? includesAll(known.values, now.values) : includesAll(pathsNamedIn(known), pathsNamedIn(now));
 }
 
 const declarationOf = ({ kind, namespace, name, unit, cause, reason, digest }: Unseen): string =>
