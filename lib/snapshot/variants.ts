@@ -9,15 +9,15 @@ export const UNREDACTED = Symbol('unredacted');
 
 export type UnredactedEntry = Entry & { [UNREDACTED]?: string };
 
-/** Only a unit is applied as one, and a generated name is new each time. */
-export function redeclarations(entries: Entry[]): Entry[][] {
+/** For each object of a unit, the entries that declare it. Loose files are not applied as one, and a generated name is new each time. */
+export function declarationsByObject(entries: Entry[]): Entry[][] {
   const named = entries.filter(
     ({ object, unit, fact }) =>
       unit !== undefined && !fact && !isObserved(object) && object.metadata.name !== object.metadata.generateName,
   );
   const identityOf = ({ object, unit }: Entry): string =>
     `${unit}\0${typeKeyOf(object)}/${object.metadata.namespace}/${object.metadata.name}`;
-  return [...groupBy(named, identityOf).values()].filter((twins) => twins.length > 1);
+  return [...groupBy(named, identityOf).values()];
 }
 
 /** One may name the namespace that the other gets by default. */
@@ -29,7 +29,7 @@ function contentOf({ object, [UNREDACTED]: text }: UnredactedEntry): KubeObject 
 /** The entries as a snapshot keeps them: with a `variant` where they repeat, and without the unredacted text. */
 export function withVariants(entries: UnredactedEntry[]): Entry[] {
   const variants = new Map<Entry, number>();
-  for (const twins of redeclarations(entries)) {
+  for (const twins of declarationsByObject(entries).filter(({ length }) => length > 1)) {
     const contents = twins.map(contentOf);
     twins.forEach((entry, index) =>
       variants.set(

@@ -2,6 +2,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { DAEMON_SET, type Pod, STATEFUL_SET } from '../../kubernetes/api/kinds.ts';
 import { isA, type KubeObject } from '../../kubernetes/api/objects.ts';
+import { hasEnded } from '../../kubernetes/health/pod-trouble.ts';
+import { hasRolledOut } from '../../kubernetes/health/rollout.ts';
 import { type PodTemplate, podTemplatesOf, ROLLOUT } from '../../kubernetes/pods/pod-templates.ts';
 import type { Store } from '../../snapshot/store.ts';
 import { getOrCreate, groupBy } from '../../support/collections.ts';
@@ -39,8 +41,6 @@ export function isCurrent(pod: Pod, object: KubeObject, store: Store): boolean {
   const maker = makerOf(pod, store);
   return maker !== undefined && hasSameTemplate(maker, object);
 }
-
-const isRunning = ({ status }: Pod): boolean => !['Succeeded', 'Failed'].includes(status?.phase ?? '');
 
 /**
  * A ControllerRevision is read without its template, so a pod stands for it. Placement is left as the template has it
@@ -84,6 +84,8 @@ export function revisionsOf(
 
   const byName = groupBy(pods, olderName);
   const current = byName.get(undefined) ?? [];
+  // Once the rollout has finished, a pod that is being deleted only takes its grace period.
+  const isRunning = (pod: Pod): boolean => !hasEnded(pod) && !(pod.metadata.deletionTimestamp && hasRolledOut(object));
   const older = [...byName].flatMap(([name, members]): Revision[] => {
     const running = name === undefined ? [] : members.filter(isRunning);
     const [pod] = running;

@@ -1,0 +1,111 @@
+// What the pods of the workloads under test cannot start without.
+import type { V1ConfigMapProjection, V1Container, V1PodSpec, V1Volume } from '@kubernetes/client-node';
+import {
+  CONFIG_MAP,
+  JOB,
+  PERSISTENT_VOLUME_CLAIM,
+  POD,
+  PRIORITY_CLASS,
+  RUNTIME_CLASS,
+  SERVICE_ACCOUNT,
+  STATEFUL_SET,
+} from '../../kubernetes/api/kinds.ts';
+import { isA, type KubeObject, type ResourceType } from '../../kubernetes/api/objects.ts';
+import { conditionWith } from '../../kubernetes/health/health.ts';
+import { hasEnded } from '../../kubernetes/health/pod-trouble.ts';
+import type { Place } from '../place.ts';
+import { defineView, type View } from '../view.ts';
+import { containersIn } from '../workloads/containers.ts';
+import { type Workload, workloads } from '../workloads/workloads.ts';
+import type { Target } from './named-objects.ts';
+
+export interface Reference {
+  target: Target;
+  place: Place;
+  /** The keys that it requires of a ConfigMap. A variable cannot take one from binaryData. */
+  keys?: { key: string; place: Place; isVariable: boolean }[];
+}
+
+/** A reference by its paths in the pod. */
+interface PodReference {
+  type: ResourceType;
+  name?: string;
+  path: string;
+  container?: string;
+  keys?: { key: string; path: string }[];
+}
+
+function* ofContainer({ name: container, env = [], envFrom = [] }: V1Container, path: string): Generator<PodReference> {
+  for (const [index, { valueFrom }] of env.entries()) {
+    const { name, key, optional } = valueFrom?.configMapKeyRef ?? {};
+    if (key === undefined || optional) continue;
+    const at = `${path}.env[${index}].valueFrom.configMapKeyRef`;
+    yield { type: CONFIG_MAP, name, path: `${at}.name`, container, keys: [{ key, path: `${at}.key` }] };
+  }
+  for (const [index, { configMapRef }] of envFrom.entries())
+    if (configMapRef && !configMapRef.optional)
+      yield {
+        type: CONFIG_MAP,
+        name: configMapRef.name,
+        path: `${path}.envFrom[${index}].configMapRef.name`,
+        container,
+      };
+}
+
+function* ofVolume({ configMap, projected, persistentVolumeClaim }: V1Volume, path: string): Generator<PodReference> {
+  const sources: [V1ConfigMapProjection | undefined, string][] = [[configMap, `${path}.configMap`]];
+  for (const [index, source] of (projected?.sources ?? []).entries())
+    sources.push([source.configMap, `${path}.projected.sources[${index}].configMap`]);
+  for (const [source, at] of sources) {
+    if (!source || source.optional) continue;
+    const keys = source.items?.map(({ key }, index) => ({ key, path: `${at}.items[${index}].key` }));
+    yield { type: CONFIG_MAP, name: source.name, path: `${at}.name`, keys };
+  }
+  const claim = persistentVolumeClaim?.claimName;
+  if (claim) yield { type: PERSISTENT_VOLUME_CLAIM, name: claim, path: `${path}.persistentVolumeClaim.claimName` };
+}
+
+/** A StatefulSet's claim template replaces a volume of the same name. */
+function* ofPod(spec: V1PodSpec, object: KubeObject): Generator<PodReference> {
+  yield { type: SERVICE_ACCOUNT, name: spec.serviceAccountName, path: 'spec.serviceAccountName' };
+  yield { type: PRIORITY_CLASS, name: spec.priorityClassName, path: 'spec.priorityClassName' };
+  yield { type: RUNTIME_CLASS, name: spec.runtimeClassName, path: 'spec.runtimeClassName' };
+  for (const slot of containersIn(spec)) if (slot.role !== 'ephemeral') yield* ofContainer(slot.spec, slot.path);
+  const templates = (isA(object, STATEFUL_SET) && object.spec?.volumeClaimTemplates) || [];
+  for (const [index, volume] of (spec.volumes ?? []).entries())
+    if (!templates.some(({ metadata }) => metadata?.name === volume.name))
+      yield* ofVolume(volume, `spec.volumes[${index}]`);
+}
+
+/** It will start no more pods. Helm deletes the ConfigMap and the account of a hook that has run. */
+const isOver = (object: KubeObject): boolean =>
+  Boolean(object.metadata.deletionTimestamp) ||
+  (isA(object, POD) && hasEnded(object)) ||
+  (isA(object, JOB) && ['Complete', 'Failed'].some((type) => conditionWith(object, type, 'True')));
+
+/** Those whose pods are written out whole, and are yet to be started. An operator may complete a part of one in any way. */
+export const startingWorkloads: View<Workload[]> = defineView({
+  uses: { workloads },
+  compute: ({ workloads }) =>
+    workloads.filter(({ object, isPartial, revision }) => !isPartial && revision === undefined && !isOver(object)),
+});
+
+export const podReferences: View<Reference[]> = defineView({
+  uses: { startingWorkloads },
+  compute: ({ startingWorkloads }) =>
+    startingWorkloads.flatMap((workload) =>
+      [...ofPod(workload.spec, workload.object)].flatMap(({ type, name, path, container, keys }) => {
+        if (!name) return [];
+        const at = (field: string, key: string): Place => ({ ...workload.at(field), container, key });
+        return {
+          target: { type, name, namespace: type.namespaced ? workload.namespace : undefined },
+          place: at(path, name),
+          keys: keys?.map((each) => ({
+            key: each.key,
+            place: at(each.path, `${name}/${each.key}`),
+            isVariable: container !== undefined,
+          })),
+        };
+      }),
+    ),
+});
