@@ -46,7 +46,7 @@ spec:
           containers:
             - name: kube-certify
               # Replace this with your build of the Dockerfile, by digest.
-              image: registry.example.com/kube-certify:0.2.0
+              image: registry.example.com/kube-certify:0.3.0
               args: [run, --all-namespaces]
               # Reports go to kube-certify-results/ in here.
               workingDir: /work

@@ -41,7 +41,7 @@ spec:
       containers:
         - name: kube-certify
           # Replace this with your build of the Dockerfile, by digest.
-          image: registry.example.com/kube-certify:0.2.0
+          image: registry.example.com/kube-certify:0.3.0
           # The log holds nothing but the results, as a gzipped tar archive in base64.
           command:
             - sh
