@@ -33,6 +33,8 @@ export interface Origin extends Location {
   writer?: Writer;
   /** By path, the fields of a rendered object that its own file does not hold as they are. */
   changed?: Record<string, FieldOrigin>;
+  /** By path, the values of a fetched chart that made a field. One that ends in ".*" holds the fields below it too. */
+  chartValues?: Record<string, string[]>;
   /** The lines among those that wrote the object which a comment hands over to another tool. */
   automated?: Location[];
   /** The text of its document, as far as it may be shown. Of the items of a List, only the first has it. */
