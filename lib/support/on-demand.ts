@@ -5,6 +5,7 @@ import { packageFile } from './package-files.ts';
 
 /** The build makes each of these a file of its own in dist/. */
 export const ON_DEMAND_MODULES = {
+  'cel-compiler': 'lib/kubernetes/cel/compile/index.ts',
   'crd-rules': 'lib/kubernetes/cel/crd-rules.ts',
   re2: 'lib/support/re2.ts',
 };

@@ -42,7 +42,7 @@ export const customResources = defineCheck({
   id: 'validity-custom-resources',
   ...VALIDITY,
   description:
-    'A custom resource fits the schema of its CRD once the defaults are applied, has no unknown field, and meets the CEL rules of the schema. The CRD may stand anywhere in the input, or in `kubernetes.crds`; without it the resource is not examined. A CRD is itself valid, with a structural schema.',
+    'A custom resource fits the schema of its CRD once the defaults are applied, has no unknown field, and meets the CEL rules of the schema. The CRD may stand anywhere in the input, or in `kubernetes.crds`; without it the resource is not examined. A CRD is itself valid, with a structural schema and with CEL rules that compile and stay within the estimated cost.',
   rationale:
     'The API server refuses a resource that breaks its schema, and drops the fields that the schema lacks, so the operator never sees them. An invalid CRD stops the install before anything else exists.',
   remediation:

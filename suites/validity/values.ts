@@ -18,7 +18,7 @@ export const values = defineCheck({
   id: 'validity-values',
   ...VALIDITY,
   description:
-    "The API server would accept the values in a manifest of one of Kubernetes' own kinds, and in a CSV's deployments: required fields, enumerations, names, ranges, quantities, schedules, duplicates, and rules across fields, such as a mount without its volume or a request above its limit. Labels, selectors and placement are left to their own checks.",
+    "The API server would accept the values in a manifest of one of Kubernetes' own kinds, and in a CSV's deployments: required fields, enumerations, names, ranges, quantities, schedules, duplicates, and rules across fields, such as a mount without its volume or a request above its limit. The expressions of an admission policy or webhook compile. Labels, selectors and placement are left to their own checks.",
   rationale:
     'No schema holds these rules, so a chart renders and a schema validator passes. The API server refuses the object only when it is applied, often half-way through a release.',
   remediation: 'Correct the field that the finding names. Its reason says what the API server expects there.',

@@ -14,6 +14,8 @@ export class ExpressionError extends Error {
     message: string,
     /** In the expression's text. */
     readonly offset: number,
+    /** False where it may be only our parser that does not know the syntax. */
+    readonly isCertain = true,
   ) {
     super(message);
   }
@@ -31,6 +33,14 @@ export const optionalIn = (node: ASTNode): ASTNode | undefined =>
 function respelling(text: string, { code, range }: ParseError): string | undefined {
   const rest = code === 'unexpected_token' ? text.slice(range?.start) : '';
   return rest.startsWith('?') ? `${MARK}?0:` : /^\.\d/.test(rest) ? '0.' : undefined;
+}
+
+/** Objects such as A{b: 1}, names in backticks or after a leading dot, raw bytes, and a form feed. */
+function mayBeValid(text: string, { code }: ParseError, at: number): boolean {
+  const [before, character] = [text.slice(0, at).trimEnd(), text.charAt(at)];
+  if (character === '{') return /\w$/.test(before);
+  if (character === '"' || character === "'") return /\b(br|rb)$/i.test(before);
+  return code === 'limit_exceeded' || /^(`|\f|\.[a-z_])/i.test(text.slice(at));
 }
 
 export interface Parsed {
@@ -55,7 +65,7 @@ export function parseExpression(given: string): Parsed {
       if (!(error instanceof ParseError)) throw error;
       const at = error.range?.start ?? 0;
       const written = respelling(text, error);
-      if (!written) throw new ExpressionError(error.summary, offsetOf(at));
+      if (!written) throw new ExpressionError(error.summary, offsetOf(at), !mayBeValid(text, error, at));
       text = text.slice(0, at) + written + text.slice(at + 1);
       insertions.push({ at, added: written.length - 1 });
     }

@@ -1,7 +1,9 @@
 // The versions of a CRD, as far as their schemas can be relied on.
 import { getOrCreate, isRecord } from '../../support/collections.ts';
+import type { PathStep } from '../../support/field-path.ts';
 import type { Crd } from '../api/kinds.ts';
 import type { Releases } from '../api/releases.ts';
+import { schemaRuleFaults } from './compiled-cel.ts';
 import type { CrdSchema } from './crd-schema.ts';
 import type { CustomVersion } from './custom-resources.ts';
 import type { Fault } from './faults.ts';
@@ -20,14 +22,21 @@ function schemaAt({ apiVersion, spec }: Crd, index: number): CrdSchema | undefin
 // Every resource of a kind asks, in every unit.
 const judged = new WeakMap<Crd, Map<string, Fault[]>>();
 
-/** The faults in the schema of a CRD's version. */
-export function versionFaults(crd: Crd, index: number, releases: Releases): Fault[] {
+const stepsTo = (index: number): PathStep[] => ['spec', 'versions', index, 'schema', 'openAPIV3Schema'];
+
+function structureFaults(crd: Crd, index: number, releases: Releases): Fault[] {
   const known = judged.get(crd) ?? new Map<string, Fault[]>();
   judged.set(crd, known);
   return getOrCreate(known, `${index}/${releases.first}/${releases.last}`, () => {
     const schema = schemaAt(crd, index);
-    return schema ? structuralFaults(schema, ['spec', 'versions', index, 'schema', 'openAPIV3Schema'], releases) : [];
+    return schema ? structuralFaults(schema, stepsTo(index), releases) : [];
   });
+}
+
+/** The faults in the schema of a CRD's version, or if its structure is sound, in its CEL rules. */
+export function versionFaults(crd: Crd, index: number, releases: Releases): Fault[] {
+  const [schema, faults] = [schemaAt(crd, index), structureFaults(crd, index, releases)];
+  return schema && faults.length === 0 ? schemaRuleFaults(schema, stepsTo(index), releases) : faults;
 }
 
 export const versionOf = (apiVersion: string): string => apiVersion.slice(apiVersion.indexOf('/') + 1);
@@ -40,7 +49,7 @@ export function customVersion(crd: Crd, apiVersion: string, releases: Releases):
   const { versions, preserveUnknownFields = false } = crd.spec;
   const index = versions.findIndex(({ name, served }) => served && name === versionOf(apiVersion));
   const schema = schemaAt(crd, index);
-  if (!schema || versionFaults(crd, index, releases).length > 0) return undefined;
+  if (!schema || structureFaults(crd, index, releases).length > 0) return undefined;
   return {
     schema,
     dropsStatus: versions[index]?.subresources?.status !== undefined,

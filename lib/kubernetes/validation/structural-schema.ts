@@ -1,8 +1,7 @@
 // What the API server demands of a CRD's schema: above all that it is structural, with a type for every field.
 import { hasFields, isRecord } from '../../support/collections.ts';
-import { messageOf } from '../../support/errors.ts';
 import { fieldPath, joinPaths, type PathStep } from '../../support/field-path.ts';
-import { compilePattern } from '../../support/patterns.ts';
+import { patternFault } from '../../support/patterns.ts';
 import type { Releases } from '../api/releases.ts';
 import { namedStruct } from '../api/schemas.ts';
 import { judgeBuiltin } from './builtin-objects.ts';
@@ -39,16 +38,6 @@ const ONLY_OUTSIDE_CHOICES = [
 const LIST_TYPES = ['atomic', 'set', 'map'];
 
 const isFilled = (value: unknown): boolean => (hasFields(value) ? Object.keys(value).length > 0 : Boolean(value));
-
-function patternFault(pattern: string | undefined): string | undefined {
-  try {
-    // Newer releases of Go know more names of Unicode classes than our library.
-    if (pattern && !/\\p/i.test(pattern)) compilePattern(pattern);
-    return undefined;
-  } catch (error) {
-    return `is no regular expression of Go (${messageOf(error)})`;
-  }
-}
 
 function keywordFaults(schema: Schema): KeywordFault[] {
   const { items, properties, additionalProperties: additional, pattern } = schema;

@@ -1,7 +1,18 @@
 // Admission webhooks and policies, and the APIs that a server aggregates.
 import type * as k8s from '@kubernetes/client-node';
+import { expressionFaults } from '../compiled-cel.ts';
 import { type Relation, type RuleTable, rulesFor, type ValueRule } from '../type-rules.ts';
-import { all, between, demandedIf, dnsSubdomain, neededIf, oneOf, portNumber, qualifiedName } from '../value-rules.ts';
+import {
+  all,
+  between,
+  demandedIf,
+  dnsSubdomain,
+  matching,
+  neededIf,
+  oneOf,
+  portNumber,
+  qualifiedName,
+} from '../value-rules.ts';
 import { NEEDS_SPEC } from './workloads.ts';
 
 const webhookUrl: ValueRule<string> = (url) =>
@@ -43,7 +54,10 @@ const webhook = rulesFor<k8s.V1MutatingWebhook>({
       !/^[a-z]([-a-z0-9]*[a-z0-9])?$/.test(version) && 'must be a version such as v1',
   },
   unique: { admissionReviewVersions: [], matchConditions: ['name'] },
-  relations: ({ admissionReviewVersions }) => [reviewVersions('admissionReviewVersions', admissionReviewVersions)],
+  relations: ({ admissionReviewVersions, matchConditions }, { releases }) => [
+    reviewVersions('admissionReviewVersions', admissionReviewVersions),
+    ...expressionFaults({ matchConditions }, releases),
+  ],
 });
 
 const configuration = rulesFor<k8s.V1MutatingWebhookConfiguration>({ unique: { webhooks: ['name'] } });
@@ -78,16 +92,28 @@ export const ADMISSION_RULES: RuleTable = {
   'admissionregistration.ValidatingAdmissionPolicySpec': rulesFor<k8s.V1ValidatingAdmissionPolicySpec>({
     required: ['matchConstraints'],
     unique: { matchConditions: ['name'], auditAnnotations: ['key'] },
-    relations: ({ matchConstraints, validations, auditAnnotations = [] }) => [
-      neededIf(matchConstraints, 'matchConstraints.resourceRules', matchConstraints?.resourceRules, 'a policy'),
-      neededIf(auditAnnotations.length === 0, 'validations', validations, 'a policy without auditAnnotations'),
-    ],
+    relations(spec, { releases }) {
+      const { matchConstraints, validations, auditAnnotations = [] } = spec;
+      return [
+        neededIf(matchConstraints, 'matchConstraints.resourceRules', matchConstraints?.resourceRules, 'a policy'),
+        neededIf(auditAnnotations.length === 0, 'validations', validations, 'a policy without auditAnnotations'),
+        ...expressionFaults(spec, releases),
+      ];
+    },
+  }),
+  // A mutation builds objects, for which our parser has no syntax.
+  'admissionregistration.MutatingAdmissionPolicySpec': rulesFor<k8s.V1ValidatingAdmissionPolicySpec>({
+    relations: ({ paramKind, matchConditions, variables }, { releases }) =>
+      expressionFaults({ paramKind, matchConditions, variables }, releases),
   }),
   'admissionregistration.Validation': rulesFor<k8s.V1Validation>({
     required: ['expression'],
     values: { reason: oneOf('Unauthorized', 'Forbidden', 'Invalid', 'RequestEntityTooLarge') },
   }),
-  'admissionregistration.Variable': rulesFor<k8s.V1Variable>({ required: ['name', 'expression'] }),
+  'admissionregistration.Variable': rulesFor<k8s.V1Variable>({
+    required: ['name', 'expression'],
+    values: { name: matching(/^[a-z_]\w*$/i, 'must be a name of CEL, of letters, digits and "_"') },
+  }),
   'admissionregistration.AuditAnnotation': rulesFor<k8s.V1AuditAnnotation>({ required: ['key', 'valueExpression'] }),
   'admissionregistration.ParamKind': rulesFor<k8s.V1ParamKind>({ required: ['apiVersion', 'kind'] }),
   'admissionregistration.ValidatingAdmissionPolicyBinding': NEEDS_SPEC,

@@ -110,6 +110,16 @@ export const CRD_RULES: RuleTable = {
       reviewVersions('webhook.conversionReviewVersions', webhook?.conversionReviewVersions),
     ],
   }),
+  'apiextensions.ValidationRule': rulesFor<k8s.V1ValidationRule>({
+    required: ['rule'],
+    values: {
+      message: (text) => /[\n\r]/.test(text.trim()) && 'must be one line',
+      reason: oneOf('FieldValueRequired', 'FieldValueForbidden', 'FieldValueInvalid', 'FieldValueDuplicate'),
+    },
+    relations: ({ rule = '', message }) => [
+      neededIf(/[\n\r]/.test(rule.trim()), 'message', message, 'a rule of several lines'),
+    ],
+  }),
   'apiextensions.WebhookClientConfig': WEBHOOK_CLIENT,
   'apiextensions.ServiceReference': WEBHOOK_SERVICE,
   'apiextensions.CustomResourceValidation': rulesFor<k8s.V1CustomResourceValidation>({ unjudged: ['openAPIV3Schema'] }),
