@@ -23,6 +23,7 @@ import {
 } from '../../snapshot/snapshot.ts';
 import type { Unit } from '../../snapshot/units.ts';
 import type { Unseen } from '../../snapshot/unseen.ts';
+import { withVariants } from '../../snapshot/variants.ts';
 import { compareText } from '../../support/collections.ts';
 import { valueAt } from '../../support/field-path.ts';
 import { plural } from '../../support/text.ts';
@@ -169,6 +170,6 @@ export function snapshotOfManifests(
       ...(units.length > 0 && { units: units.sort((a, b) => compareText(a.name, b.name)) }),
       ...(unseen.length > 0 && { unseen }),
     },
-    all.filter((entry) => !repeats.has(entry)).map(hashed),
+    withVariants(all.filter((entry) => !repeats.has(entry))).map(hashed),
   );
 }

@@ -45,7 +45,8 @@ export function isChart(folder: string): boolean {
   const file = join(folder, 'Chart.yaml');
   if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return false;
   return (
-    CHART_FOLDERS.some((name) => existsSync(join(folder, name))) || /^dependencies:/m.test(readFileSync(file, 'utf8'))
+    CHART_FOLDERS.some((name) => existsSync(join(folder, name))) ||
+    /(^|[{,]\s*)["']?dependencies["']?\s*:/m.test(readFileSync(file, 'utf8'))
   );
 }
 

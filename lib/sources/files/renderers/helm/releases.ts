@@ -7,7 +7,7 @@ import { UsageError } from '../../../../support/errors.ts';
 import { defaultNamespace } from '../../assemble.ts';
 import type { Context } from '../../context.ts';
 import type { Group } from '../../group.ts';
-import { renderPackage } from '../../packages.ts';
+import { renderAsUnit } from '../../packages.ts';
 import { isBelow, realPath, reportedPath } from '../../paths.ts';
 import { readFound } from '../../plain-files.ts';
 import { textAt } from '../../source-files.ts';
@@ -44,16 +44,21 @@ function labelsOf(entries: Entry[]): string[] {
 }
 
 function renderAs(chart: Package, unit: Unit, release: Release, context: Context): Promise<Group> {
-  return renderPackage(chart, {
-    unit,
-    file: chartFile(chart.path),
-    uses: [chart.path, ...release.valueFiles].map(realPath),
-    async render() {
-      const rendered = await renderChart(chart.path, release, context);
-      context.onProgress?.(`Rendering ${unit.name}`);
-      return rendered.map(manifestOf);
+  return renderAsUnit(
+    chart,
+    {
+      unit,
+      file: chartFile(chart.path),
+      uses: [chart.path, ...release.valueFiles].map(realPath),
+      settings: release,
+      async render(own) {
+        const rendered = await renderChart(chart.path, release, own);
+        context.onProgress?.(`Rendering ${unit.name}`);
+        return rendered.map(manifestOf);
+      },
     },
-  });
+    context,
+  );
 }
 
 async function releasesOf(chart: Package, flags: HelmOptions, context: Context): Promise<Group[]> {

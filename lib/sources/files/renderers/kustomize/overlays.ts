@@ -3,7 +3,7 @@ import { basename, dirname } from 'node:path';
 import type { Context } from '../../context.ts';
 import type { Group } from '../../group.ts';
 import type { Manifest } from '../../manifest.ts';
-import { renderPackage } from '../../packages.ts';
+import { renderAsUnit } from '../../packages.ts';
 import { isBelow, realPath, reportedPath, statsOf } from '../../paths.ts';
 import { readFound } from '../../plain-files.ts';
 import { asRenderFailure } from '../../render.ts';
@@ -65,28 +65,32 @@ export function renderKustomizations(packages: Package[], context: Context): Pro
     const layer = context.layers.at(realPath(each.path));
     return layer ? { ...each, layer } : [];
   });
-  const render = async (top: Layer): Promise<Manifest[]> => {
-    const text = await build(top, context);
+  const render = async (top: Layer, own: Context): Promise<Manifest[]> => {
+    const text = await build(top, own);
     context.onProgress?.(`Rendering ${reportedPath(top.folder)}`);
-    return readOutput({ text, resources: resourcesOf(top, context), top }, context);
+    return readOutput({ text, resources: resourcesOf(top, own), top }, own);
   };
   // Its patches mostly need objects that only an overlay brings. Then the files that it adds are judged as written.
-  const renderComponent = async (top: Layer): Promise<Manifest[]> => {
+  const renderComponent = async (top: Layer, own: Context): Promise<Manifest[]> => {
     const added = context.layers.treeOf(top).flatMap((layer) => pathsAt(layer, 'resources'));
     const files = added.filter((path) => statsOf(path)?.isFile());
     if (files.length === 0) return [];
-    return render(top).catch((error: unknown) => {
+    return render(top, own).catch((error: unknown) => {
       asRenderFailure(error);
       return files.map((file) => readFound(file, context.texts));
     });
   };
   const groupOf = (each: Found, how: typeof render, note?: string): Promise<Group> =>
-    renderPackage(each, {
-      unit: { name: reportedPath(each.path), kind: 'kustomization', ...(note && { note }) },
-      file: each.layer.at().file,
-      uses: context.layers.usedBy(each.layer),
-      render: () => how(each.layer),
-    });
+    renderAsUnit(
+      each,
+      {
+        unit: { name: reportedPath(each.path), kind: 'kustomization', ...(note && { note }) },
+        file: each.layer.at().file,
+        uses: context.layers.usedBy(each.layer),
+        render: (own) => how(each.layer, own),
+      },
+      context,
+    );
   const units = unitsAmong(found, context);
   return Promise.all([
     ...units.map((each) => groupOf(each, render)),
