@@ -9,7 +9,7 @@ import { sha256Of, signatureFault, type TestResult, writeSignature } from '../li
 import { groupBy, sumOf } from '../lib/support/collections.ts';
 import { renderFleetPage } from '../reports/fleet/html.ts';
 import { renderFleetSummary } from '../reports/fleet/terminal.ts';
-import { FLEET_FILES, writeInto } from '../reports/index.ts';
+import { FLEET_FILES, RESULT_FILES, writeInto } from '../reports/index.ts';
 import { scopeOf, selectionOf, verdictReason } from '../reports/wording.ts';
 import { colors, width, withProgress } from './terminal.ts';
 
@@ -33,6 +33,7 @@ function summaryOf(report: Report): Partial<Member> & Pick<Member, 'verdict'> {
   return {
     verdict,
     reason: verdict === 'incomplete' ? (problem?.message ?? verdictReason(report)) : undefined,
+    source: snapshot.source.type,
     profile: selection.profile,
     selection: selectionOf(report),
     scope: scopeOf(report),
@@ -61,7 +62,7 @@ async function load(file: string, { folder, publicKey }: FleetOptions): Promise<
   };
   if (report instanceof DamagedReport)
     return { file, member: { verdict: 'incomplete', reason: report.message, ...files } };
-  const reason = publicKey && (await signatureFault(publicKey, file));
+  const reason = publicKey && (await signatureFault(publicKey, file, RESULT_FILES));
   if (reason) return { file, member: { verdict: 'incomplete', reason, ...files } };
 
   const { source } = report.snapshot;
@@ -95,6 +96,7 @@ function testResultOf({ verdict, members }: Fleet): TestResult {
     passedTests: namesOf(members.filter((member) => member.verdict === 'certified')),
     warnedTests: [],
     failedTests: namesOf(members.filter((member) => member.verdict !== 'certified')),
+    waivedFindings: sumOf(members, ({ waived = 0 }) => waived),
   };
 }
 
@@ -114,7 +116,10 @@ export async function reportOnFleet(reportFiles: string[], options: FleetOptions
     { file: 'fleet.html', chunks: renderFleetPage(fleet) },
   ];
   const files = await writeInto(folder, contents, FLEET_FILES);
-  if (signingKey) files.push(await writeSignature(signingKey, [join(folder, 'fleet.json')], testResultOf(fleet)));
+  if (signingKey)
+    files.push(
+      await writeSignature(signingKey, [join(folder, 'fleet.json'), join(folder, 'fleet.html')], testResultOf(fleet)),
+    );
   process.stdout.write(renderFleetSummary(fleet, files, colors, width));
   return fleet.verdict;
 }

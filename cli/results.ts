@@ -21,9 +21,14 @@ export async function writeResults(report: Report, snapshot: Snapshot, outputs: 
   const files = await writeReports(report, formats, folder, RESULT_FILES);
   if (!signingKey) return files;
   const { testResultOf, writeSignature } = await import('../lib/report/signature.ts');
+  const main = join(folder, 'report.json');
   const result = testResultOf(report, settingsDigestOf(report));
   return [
     ...files,
-    await writeSignature(signingKey, [join(folder, 'report.json'), ...(snapshotFile ? [snapshotFile] : [])], result),
+    await writeSignature(
+      signingKey,
+      [main, ...files.filter((file) => file !== main), ...(snapshotFile ? [snapshotFile] : [])],
+      result,
+    ),
   ];
 }

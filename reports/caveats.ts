@@ -1,5 +1,5 @@
 // Words for what is neither a pass nor a failure. Formats that CI systems read must spell these out.
-import type { Report, ReportObject, Unseen } from '../lib/report/report.ts';
+import type { FrameworkReport, Report, ReportObject, Unseen } from '../lib/report/report.ts';
 import { locationOf } from './wording.ts';
 
 export type ReportProblem = Report['problems'][number];
@@ -12,8 +12,18 @@ export const problemText = (problem: ReportProblem): string =>
 
 const termOf = (expires?: string): string => (expires ? `until ${expires}` : 'with no expiry');
 
-export const waiverText = ({ waiver }: ReportObject): string | undefined =>
-  waiver && `Waived ${termOf(waiver.expires)}: ${waiver.reason}`;
+/** " (owner Storefront, ticket SEC-114)", or nothing. */
+export function responsibilityOf({ owner, ticket }: { owner?: string; ticket?: string }): string {
+  const parts = [owner && `owner ${owner}`, ticket && `ticket ${ticket}`].filter(Boolean);
+  return parts.length > 0 ? ` (${parts.join(', ')})` : '';
+}
+
+export const waiverText = ({ waiver }: Pick<ReportObject, 'waiver'>): string | undefined =>
+  waiver && `Waived ${termOf(waiver.expires)}${responsibilityOf(waiver)}: ${waiver.reason}`;
+
+export const attestationText = ({ attestation }: FrameworkReport['controls'][number]): string | undefined =>
+  attestation &&
+  `Attested by ${attestation.by} on ${attestation.date}, ${termOf(attestation.expires)}: ${attestation.statement}`;
 
 /** Those that keep the run from being certified come first, and accepted ones last. */
 export const unseenOf = ({ coverage }: Report): Unseen[] =>

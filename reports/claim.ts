@@ -29,6 +29,8 @@ function claimObject(object: ReportObject): object {
     ['Field', object.path],
     ['File', locationOf(object)],
     ['Waiver', object.waiver?.reason],
+    ['Waiver Owner', object.waiver?.owner],
+    ['Waiver Ticket', object.waiver?.ticket],
     ...Object.entries(object.fields).map(([key, values]) => [key, values.join(', ')]),
   ].filter(([, value]) => value);
   return {

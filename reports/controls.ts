@@ -10,6 +10,7 @@ export const CONTROL_LABELS: Record<Control['status'], string> = {
   error: 'Not evaluated',
   waived: 'Waived',
   manual: 'Manual',
+  attested: 'Attested',
   'not-assessed': 'Not assessed',
   'not-applicable': 'Not applicable',
   passed: 'Passed',

@@ -3,6 +3,7 @@ import { stringify } from 'csv-stringify/sync';
 import type { CheckReport, FrameworkReport, Report } from '../lib/report/report.ts';
 import type { FileContent } from '../lib/support/atomic-write.ts';
 import { getOrCreate, sumOf } from '../lib/support/collections.ts';
+import { attestationText } from './caveats.ts';
 import { oneLine } from './wording.ts';
 
 type Row<Column extends string> = Partial<Record<Column, string | number>>;
@@ -25,6 +26,8 @@ const FINDING_COLUMNS = [
   'Waiver',
   'Expires',
   'Fingerprint',
+  'Owner',
+  'Ticket',
 ] as const;
 const CONTROL_COLUMNS = [
   'Framework',
@@ -36,6 +39,7 @@ const CONTROL_COLUMNS = [
   'Compliant',
   'Checks',
   'Note',
+  'Attestation',
 ] as const;
 
 type FindingRow = Row<(typeof FINDING_COLUMNS)[number]>;
@@ -79,6 +83,8 @@ function* checkRows(check: CheckReport, controls: string[] = []): Generator<Find
       Waiver: object.waiver?.reason,
       Expires: object.waiver?.expires,
       Fingerprint: object.fingerprint,
+      Owner: object.waiver?.owner,
+      Ticket: object.waiver?.ticket,
     };
   }
 }
@@ -121,6 +127,7 @@ function* controlRows({ checks, frameworks = [] }: Report): Generator<Row<(typeo
         Compliant: total('compliant'),
         Checks: control.checks.join(', '),
         Note: control.note,
+        Attestation: attestationText(control),
       };
     }
   }

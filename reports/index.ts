@@ -23,6 +23,9 @@ const FORMATS = {
   markdown: { file: 'report.md', load: () => import('./markdown.ts') },
   csv: { file: 'findings.csv', load: () => import('./csv.ts') },
   claim: { file: 'claim.json', load: () => import('./claim.ts') },
+  policyreport: { file: 'policy-report.yaml', load: () => import('./policy-report.ts') },
+  gitlab: { file: 'gl-code-quality-report.json', load: () => import('./gitlab.ts') },
+  oscal: { file: 'assessment-results.json', load: () => import('./oscal.ts') },
 } satisfies Record<string, { file: string; load(): Promise<Renderer> }>;
 
 export type Format = keyof typeof FORMATS;
@@ -43,6 +46,9 @@ export const RESULT_FILES = [
 const OUR_STARTS = [
   /^\{\s*"apiVersion": "kube-certify\//,
   /^## kube-certify: /,
+  /^ {4}kube-certify\/verdict: /m,
+  /^\[\n(\]\n$|\{"description":.*"fingerprint":"[\da-f]{32}[^"]*","severity":"\w+","location":\{"path":)/,
+  /"title":"Results of kube-certify"/,
   /<testsuites name="kube-certify" /,
   /kube-certify<\/title>/,
   /"(driver":\{"name|certSuite)":"kube-certify/,

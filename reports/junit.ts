@@ -131,6 +131,7 @@ const CONTROL_OUTCOMES: Record<Control['status'], TestCase['outcome']> = {
   error: 'error',
   waived: 'skipped',
   manual: 'skipped',
+  attested: 'skipped',
   'not-assessed': 'skipped',
   'not-applicable': 'skipped',
   passed: undefined,

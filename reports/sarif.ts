@@ -1,12 +1,11 @@
 // report.sarif: SARIF 2.1.0, within what GitHub code scanning accepts.
-import { createHash } from 'node:crypto';
-import { posix } from 'node:path';
 import type { CheckReport, Report, ReportObject } from '../lib/report/report.ts';
 import { unique } from '../lib/support/collections.ts';
 import { listed, printable, shortened } from '../lib/support/text.ts';
 import { NARROWED, NOT_COVERED, problemsWith, problemText, waiverText } from './caveats.ts';
 import { TextFixes } from './sarif-fixes.ts';
-import { type Gap, gapsOf, levelOf } from './sarif-gaps.ts';
+import { fingerprintOf, levelOf, type Notice, NOTICE_ID, noticesOf } from './notices.ts';
+import { pathInRepository } from './repository-path.ts';
 import { scopeOf, selectionOf, sourceOf, subjectOf } from './wording.ts';
 
 // GitHub's limits. It rejects a file with more results or tags.
@@ -15,10 +14,10 @@ const MOST_RESULTS = 25_000;
 const KEPT_RESULTS = 5000;
 const MOST_TAGS = 20;
 const LONGEST_TEXT = 1024;
-const MOST_NOTICES = 500;
+const MOST_NOTIFICATIONS = 500;
 
-const GAP_RULE = {
-  id: 'kube-certify/not-evaluated',
+const NOTICE_RULE = {
+  id: NOTICE_ID,
   shortDescription: { text: 'Something could not be evaluated' },
   fullDescription: { text: 'A check or an input could not be evaluated, so it may hide findings.' },
   help: { text: 'Fix the input or grant the permission that the message names, and run again.' },
@@ -49,33 +48,30 @@ const artifactAt = (segments: (string | undefined)[]): object => ({
       .join('/') || 'input',
 });
 
-// GitHub reads only the second key.
-const fingerprints = (value: string): object => ({ 'kubeCertify/v1': value, primaryLocationLineHash: value });
+// GitHub's upload computes its own key, primaryLocationLineHash, and warns of each result that brings another value.
+const fingerprints = (value: string): object => ({ 'kubeCertify/v1': value });
 
 const suppressions = (justification?: string): object[] =>
   justification === undefined ? [] : [{ kind: 'external', status: 'accepted', justification }];
 
 class Results {
   private readonly fixes: TextFixes;
-  private readonly prefix?: string;
 
   constructor(private readonly report: Report) {
-    const { source } = report.snapshot;
     this.fixes = new TextFixes(report);
-    this.prefix = source.type === 'files' ? source.repositoryPrefix : undefined;
   }
 
   /** The most important first, so that a cap takes the least. */
-  *inOrder(gaps: Gap[]): Generator<object> {
-    const gapsAt = (level: Gap['level']): object[] =>
-      gaps.filter((gap) => gap.level === level).map((gap) => this.gap(gap));
+  *inOrder(notices: Notice[]): Generator<object> {
+    const noticesAt = (level: Notice['level']): object[] =>
+      notices.filter((notice) => notice.level === level).map((notice) => this.notice(notice));
     yield* this.findings('non-compliant', true);
-    yield* gapsAt('error');
-    yield* gapsAt('warning');
+    yield* noticesAt('error');
+    yield* noticesAt('warning');
     yield* this.findings('non-compliant', false);
     yield* this.findings('waived', true);
     yield* this.findings('waived', false);
-    yield* gapsAt('note');
+    yield* noticesAt('note');
   }
 
   private *findings(status: ReportObject['status'], mandatory: boolean): Generator<object> {
@@ -85,9 +81,8 @@ class Results {
     }
   }
 
-  /** Code scanning finds a file from the repository's root, wherever the run was started. */
   private artifactOf(file: string): object {
-    return artifactAt((this.prefix && file !== 'stdin' ? posix.join(this.prefix, file) : file).split(/[/\\]/));
+    return artifactAt(pathInRepository(this.report, file).split(/[/\\]/));
   }
 
   /** GitHub wants a file and a line even of what has none. */
@@ -125,9 +120,10 @@ class Results {
     };
   }
 
-  private gap({ level, text, identity, location, unit, accepted }: Gap): object {
+  private notice(notice: Notice): object {
+    const { level, text, location, unit, accepted } = notice;
     return {
-      ruleId: GAP_RULE.id,
+      ruleId: NOTICE_RULE.id,
       ruleIndex: this.report.checks.length,
       level,
       message: message(text),
@@ -137,14 +133,14 @@ class Results {
           logicalLocations: [{ name: 'run', fullyQualifiedName: 'kube-certify/run' }],
         },
       ],
-      partialFingerprints: fingerprints(createHash('sha256').update(identity).digest('hex').slice(0, 32)),
+      partialFingerprints: fingerprints(fingerprintOf(notice)),
       suppressions: suppressions(accepted),
       properties: unit === undefined ? undefined : { unit },
     };
   }
 }
 
-function noticesOf(report: Report, gaps: Gap[], total: number): object[] {
+function notificationsOf(report: Report, notices: Notice[], total: number): object[] {
   const uncovered = report.notCovered?.map(({ id }) => id) ?? [];
   const warnings = [
     total > MOST_RESULTS && `Only ${MOST_RESULTS} of ${total} results are listed. report.json has them all.`,
@@ -152,21 +148,23 @@ function noticesOf(report: Report, gaps: Gap[], total: number): object[] {
       `GitHub code scanning keeps only ${KEPT_RESULTS} of these ${total} results. Those of mandatory checks come first.`,
     report.selection.narrowed && `${NARROWED} It was ${selectionOf(report)}.`,
     uncovered.length > 0 && `Not covered: ${NOT_COVERED} They are ${listed(uncovered)}.`,
-    ...problemsWith(report, 'warning').slice(0, MOST_NOTICES).map(problemText),
+    ...problemsWith(report, 'warning').slice(0, MOST_NOTIFICATIONS).map(problemText),
   ].flatMap((text) => (text ? [{ level: 'warning', text }] : []));
-  return [...gaps.slice(0, MOST_NOTICES), ...warnings].map(({ level, text }) => ({ level, message: message(text) }));
+  return [...notices.slice(0, MOST_NOTIFICATIONS), ...warnings].map(({ level, text }) => ({
+    level,
+    message: message(text),
+  }));
 }
 
 export function* render(report: Report): Generator<string> {
   const { tool, verdict, checks, snapshot, notCovered, coverage, units } = report;
-  const gaps = gapsOf(report);
-  const total = checks.reduce((sum, { counts }) => sum + counts.nonCompliant + counts.waived, gaps.length);
-  const rules = [...checks.map(ruleOf), ...(gaps.length > 0 ? [GAP_RULE] : [])];
+  const notices = noticesOf(report);
+  const total = checks.reduce((sum, { counts }) => sum + counts.nonCompliant + counts.waived, notices.length);
+  const rules = [...checks.map(ruleOf), ...(notices.length > 0 ? [NOTICE_RULE] : [])];
   const run = {
     tool: { driver: { name: tool.name, semanticVersion: tool.version, rules } },
-    invocations: [
-      { executionSuccessful: verdict !== 'incomplete', toolExecutionNotifications: noticesOf(report, gaps, total) },
-    ],
+    // GitHub drops all results of a run that says it was unsuccessful. What was unseen is among them instead.
+    invocations: [{ executionSuccessful: true, toolExecutionNotifications: notificationsOf(report, notices, total) }],
     columnKind: 'utf16CodeUnits',
     properties: {
       verdict,
@@ -184,7 +182,7 @@ export function* render(report: Report): Generator<string> {
   const start = '{"$schema":"https://json.schemastore.org/sarif-2.1.0.json","version":"2.1.0","runs":[';
   yield `${start}\n${JSON.stringify(run).slice(0, -1)},\n"results":[`;
   let written = 0;
-  for (const result of new Results(report).inOrder(gaps)) {
+  for (const result of new Results(report).inOrder(notices)) {
     yield `${written > 0 ? ',' : ''}\n${JSON.stringify(result)}`;
     if (++written === MOST_RESULTS) break;
   }

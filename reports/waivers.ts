@@ -1,6 +1,7 @@
 // The config's waivers and acceptances, each with its scope, its reason and what became of it.
 import type { Report } from '../lib/report/report.ts';
 import { waiverScope } from '../lib/report/waiver-scope.ts';
+import { responsibilityOf } from './caveats.ts';
 import { counted } from './wording.ts';
 
 type Use = NonNullable<Report['waivers']>[number];
@@ -8,7 +9,6 @@ type Use = NonNullable<Report['waivers']>[number];
 export interface WaiverSummary {
   /** Where it stands in the config, such as waivers[1]. */
   key: string;
-  /** A report of 0.1.0 does not say. */
   status?: Use['status'];
   /** The check that it waives, or that it accepts what is unseen. */
   subject: string;
@@ -28,14 +28,14 @@ export function waiversOf({ config, waivers: uses = [] }: Report): WaiverSummary
     .flatMap((list) =>
       config[list].map((entry, index) => {
         const key = `${list}[${index}]`;
-        const { check, reason, expires } = { check: undefined, ...entry };
+        const { check, reason, expires, ...rest } = { check: undefined, owner: undefined, ...entry };
         const use = useByKey.get(key);
         return {
           key,
           status: use?.status,
           subject: check ?? 'Unseen objects',
           scope: waiverScope(entry),
-          reason,
+          reason: `${reason}${responsibilityOf(rest)}`,
           expires,
           matches: use?.matches ? counted(use.matches, check ? 'finding' : 'object') : undefined,
         };

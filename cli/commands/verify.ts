@@ -1,4 +1,5 @@
 import { printable } from '../../lib/support/text.ts';
+import { RESULT_FILES } from '../../reports/index.ts';
 import { scopeOf, selectionOf, sourceOf, VERDICT_TITLES } from '../../reports/wording.ts';
 import { defineCommand, repeatable, reportPositional, single } from '../flags.ts';
 import { publicKeyOf } from '../signing.ts';
@@ -33,7 +34,8 @@ export const verifyCommand = defineCommand({
     const key = await publicKeyOf(flags.key);
     const { verify } = await import('../verification.ts');
     const { report, differences } = await verify(flags.report, flags.from, flags.plugin ?? [], SHOWN_DIFFERENCES);
-    const unsigned = key && (await (await import('../../lib/report/signature.ts')).signatureFault(key, flags.report));
+    const unsigned =
+      key && (await (await import('../../lib/report/signature.ts')).signatureFault(key, flags.report, RESULT_FILES));
 
     if (!report || differences.length > 0 || unsigned) {
       const cause = differences.length > 0 ? 'the report and the snapshot do not agree' : 'the signature does not hold';

@@ -21,7 +21,7 @@ function meaningOf(value: unknown, issue: z.core.$ZodIssue, typed?: string): unk
   if (typeof value === 'number' || typeof value === 'boolean')
     return issue.code === 'invalid_type' && issue.expected === 'string' ? (typed ?? String(value)) : value;
   // Tools that rewrite YAML turn a date into its midnight.
-  if (path.at(-1) === 'expires' && typeof value === 'string')
+  if (['expires', 'date'].includes(String(path.at(-1))) && typeof value === 'string')
     return value.replace(/[T ]00:00:00(\.0+)?(Z|\+00:00)?$/, '');
   if (value !== null) return value;
   if (path.at(-2) === 'nodeSelector') return '';

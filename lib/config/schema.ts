@@ -74,6 +74,15 @@ const acceptance = z.strictObject({
   expires,
 });
 
+const attestation = z.strictObject({
+  framework: text.describe("The framework's id."),
+  control: text.describe('The id of one of its manual controls.'),
+  statement: text.describe('What was confirmed, and how. The report shows it.'),
+  by: text,
+  date: z.iso.date('must be a date such as 2027-03-31').describe('The day on which it was confirmed.'),
+  expires,
+});
+
 const chart = z.strictObject({
   path: text.describe("The chart's folder or archive."),
   name: text.optional().describe('The chart that a HelmRelease or Application names, of which this is a local copy.'),
@@ -258,6 +267,7 @@ export const configSchema = z.strictObject({
     z.union([text, frameworkSchema]),
     'Further frameworks: cis, nsa, a file, or the framework itself. Their checks join the run as mandatory.',
   ),
+  attestations: list(attestation, 'What people have confirmed of the controls that no check decides.'),
   policies: list(text, 'Files or folders with ValidatingAdmissionPolicies to run as checks.'),
   plugins: list(text, "Modules with a team's own checks, relative to the config file."),
   pluginSettings: z

@@ -9,6 +9,7 @@ import type { Snapshot } from '../snapshot/snapshot.ts';
 import { sumOf } from '../support/collections.ts';
 import { interruptibly } from '../support/interrupt.ts';
 import { VERSION } from '../support/package-files.ts';
+import { withAttestations } from './attestations.ts';
 import { changeOf } from './change.ts';
 import { accountOf, coverageOf } from './coverage.ts';
 import { documentsWithFixes } from './fix-documents.ts';
@@ -65,10 +66,12 @@ function reportOn(
     checks,
     source.type === 'files',
   );
+  const attested = withAttestations(frameworkReports(plan, passes, checks, unseen), config.attestations, takenAt);
   const warnings = [
     ...vacant.empty.map((name) => `Nothing was found in the namespace ${name}.`),
     ...unjudgedTemplates(accounts, plan),
     ...review.warnings,
+    ...attested.warnings,
   ];
   const problems = [
     ...asProblems(unseen),
@@ -88,7 +91,7 @@ function reportOn(
     },
     coverage,
     units: header.units?.length ? unitReports(accounts, runs, { problems, coverage }) : undefined,
-    frameworks: frameworkReports(plan, passes, checks, unseen),
+    frameworks: attested.frameworks,
     selection: {
       profile: plan.profile,
       checks: plan.expression,

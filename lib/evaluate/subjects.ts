@@ -1,6 +1,6 @@
 // Which results show that there was something to certify.
 import type { Place } from '../check/check.ts';
-import { NAMESPACE } from '../kubernetes/api/kinds.ts';
+import { NAMESPACE, NODE } from '../kubernetes/api/kinds.ts';
 import { isA } from '../kubernetes/api/objects.ts';
 import { isMadeByKubernetes } from '../kubernetes/api/self-made.ts';
 import { isWorkloadKind } from '../kubernetes/pods/pod-templates.ts';
@@ -20,10 +20,12 @@ export function subjectTest(plan: Plan, passes: Pass[]): SubjectTest {
       ),
     ]),
   );
-  return ({ check, mandatory }, { subject, container }, pass) => {
+  return ({ check, mandatory, needs }, { subject, container }, pass) => {
     if (check.passesAnything) return false;
     if (container !== undefined || isWorkloadKind(subject)) return true;
     if (hasMandatory && !mandatory) return false;
+    // A check that is about Nodes has a subject wherever there is one.
+    if (isA(subject, NODE)) return needs.some(({ type }) => type === NODE);
     // A result on a Namespace stands for what is in it.
     return isA(subject, NAMESPACE)
       ? Boolean(inhabited.get(pass)?.().has(subject.metadata.name))

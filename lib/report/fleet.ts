@@ -16,6 +16,7 @@ export interface Member {
   /** Of the bytes of its report.json. */
   digest: string;
   /** These are absent if its report could not be used. */
+  source?: Report['snapshot']['source']['type'];
   profile?: string;
   selection?: string;
   scope?: string;

@@ -1,10 +1,11 @@
 // The signature beside a report: a Sigstore bundle whose in-toto statement names files by their digests.
 import { createHash, createPublicKey, hash, type KeyObject, sign } from 'node:crypto';
 import { createReadStream, existsSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import * as z from 'zod';
 import { writeAtomically } from '../support/atomic-write.ts';
+import { sumOf } from '../support/collections.ts';
 import { IN_TOTO_PAYLOAD, signedBytesOf, statementSignedBy } from '../support/dsse.ts';
 import { valueAt } from '../support/field-path.ts';
 import { readText } from '../support/read-text.ts';
@@ -19,9 +20,12 @@ export interface TestResult {
   passedTests: string[];
   warnedTests: string[];
   failedTests: string[];
+  /** Our own fields: what a PASSED leaves out. */
+  waivedFindings: number;
+  acceptedUnseen?: number;
 }
 
-export function testResultOf({ verdict, checks }: Report, settingsDigest: string): TestResult {
+export function testResultOf({ verdict, checks, coverage }: Report, settingsDigest: string): TestResult {
   const troubled = checks.filter(({ status }) => status === 'failed' || status === 'error');
   const idsOf = (some: Report['checks']): string[] => some.map(({ id }) => id);
   return {
@@ -30,6 +34,8 @@ export function testResultOf({ verdict, checks }: Report, settingsDigest: string
     passedTests: idsOf(checks.filter(({ status }) => status === 'passed')),
     warnedTests: idsOf(troubled.filter(({ mandatory }) => !mandatory)),
     failedTests: idsOf(troubled.filter(({ mandatory }) => mandatory)),
+    waivedFindings: sumOf(checks, ({ counts }) => counts.waived),
+    acceptedUnseen: coverage?.unseen.filter(({ accepted }) => accepted !== undefined).length,
   };
 }
 
@@ -75,7 +81,7 @@ export async function writeSignature(
 
 const statementSchema = z.object({
   predicateType: z.literal(PREDICATE_TYPE),
-  subject: z.array(z.object({ digest: z.object({ sha256: z.string().optional() }) })),
+  subject: z.array(z.object({ name: z.string().optional(), digest: z.object({ sha256: z.string().optional() }) })),
 });
 
 function parsed(json: string): unknown {
@@ -86,8 +92,11 @@ function parsed(json: string): unknown {
   }
 }
 
-/** Why the bundle beside the file is not this key's signature on it, or nothing if it is. */
-export async function signatureFault(key: KeyObject, file: string): Promise<string | undefined> {
+/**
+ * Why the bundle beside the file is not this key's signature on it, or nothing if it is. Those of `companions` that lie
+ * beside it and that the statement names must be unchanged too.
+ */
+export async function signatureFault(key: KeyObject, file: string, companions: string[]): Promise<string | undefined> {
   const bundleFile = signatureFileOf(file);
   if (!existsSync(bundleFile)) return `It is not signed: there is no ${bundleFile}.`;
   const envelope = valueAt(parsed(readText(bundleFile, 'the signature')), 'dsseEnvelope');
@@ -96,8 +105,16 @@ export async function signatureFault(key: KeyObject, file: string): Promise<stri
   if (!signed) return `${bundleFile} was not signed with this key, or was edited.`;
   const { data: statement } = statementSchema.safeParse(parsed(signed.toString()));
   if (!statement) return `${bundleFile} holds no statement of the type ${PREDICATE_TYPE}.`;
-  const sha256 = await sha256Of(file);
-  return statement.subject.some(({ digest }) => digest.sha256 === sha256)
-    ? undefined
-    : `${file} is not the file that was signed. Any change to its bytes breaks the signature, even reformatting.`;
+  const beside = statement.subject
+    .flatMap(({ name = '' }) => (name !== 'report.json' && companions.includes(name) ? join(dirname(file), name) : []))
+    .filter((path) => existsSync(path));
+  for (const path of [file, ...beside]) {
+    const sha256 = await sha256Of(path);
+    const isSigned = statement.subject.some(
+      ({ name, digest }) => digest.sha256 === sha256 && (path === file || name === basename(path)),
+    );
+    if (!isSigned)
+      return `${path} is not the file that was signed. Any change to its bytes breaks the signature, even reformatting.`;
+  }
+  return undefined;
 }

@@ -36,6 +36,8 @@ export interface Entry {
   keys?: { data: string[]; binaryData: string[] };
   /** Tells apart entries of one unit that declare one object with different content, which redaction may hide. */
   variant?: number;
+  /** The paths of the keys that its text has twice. */
+  repeatedKeys?: string[];
   /** The images of its containers that another tool, such as Skaffold, builds and replaces. */
   builtImages?: string[];
   /** For a ConfigMap: the label keys that each entry of its data names. Absent if the snapshot did not record them. */

@@ -1,5 +1,6 @@
 // The view by control: each control of each framework, with its evidence and waivers.
 import type { CheckReport, FrameworkReport, Report } from '../../lib/report/report.ts';
+import { attestationText } from '../caveats.ts';
 import { type Control, CONTROL_LABELS, controlsByStatus, countsText, evidenceOf } from '../controls.ts';
 import { markOfCheck, markOfObject, MARKS } from '../marks.ts';
 import { counted } from '../wording.ts';
@@ -13,6 +14,7 @@ const CONTROL_MARKS: Record<Control['status'], string> = {
   error: 'error',
   waived: 'waived',
   manual: 'manual',
+  attested: 'attested',
   'not-assessed': 'uncovered',
   'not-applicable': 'skipped',
   passed: 'passed',
@@ -61,6 +63,7 @@ function controlView(framework: FrameworkReport, control: Control, report: Repor
     anchor: `control-${keyOf(framework, control).replace(/\s/g, '-')}`,
     mark: CONTROL_MARKS[control.status],
     label: CONTROL_LABELS[control.status],
+    attested: attestationText(control),
     isManual: control.status === 'manual',
     hasResults,
     tally: hasResults && countsText({ counts, status: 'passed' }).split(', '),

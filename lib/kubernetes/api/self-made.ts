@@ -17,7 +17,6 @@ const NAMES: Record<string, RegExp> = {
   EndpointSlice: ANY,
   IPAddress: ANY,
   Lease: ANY,
-  Node: ANY,
   CSINode: ANY,
 };
 

@@ -1,18 +1,23 @@
-// What went unjudged. Viewers of SARIF show results only, so each becomes one, under a rule of its own.
+// What went unjudged, for the formats whose viewers show only results. Each becomes one, under an id of its own.
+import { hash } from 'node:crypto';
 import type { CheckReport, Report, ReportObject, Unseen } from '../lib/report/report.ts';
 import { acceptanceText, problemsWith, unseenOf } from './caveats.ts';
 import { subjectOf, verdictReason } from './wording.ts';
 
-export interface Gap extends Pick<ReportObject, 'location' | 'unit'>, Pick<Unseen, 'accepted'> {
+export const NOTICE_ID = 'kube-certify/not-evaluated';
+
+export interface Notice extends Pick<ReportObject, 'location' | 'unit'>, Pick<Unseen, 'accepted'> {
   level: 'error' | 'warning' | 'note';
   text: string;
   /** What stays the same from run to run. */
   identity: string;
 }
 
-export const levelOf = (check: CheckReport): Gap['level'] => (check.mandatory ? 'error' : 'warning');
+export const fingerprintOf = ({ identity }: Notice): string => hash('sha256', identity).slice(0, 32);
 
-function gapOfUnseen(entry: Unseen): Gap {
+export const levelOf = (check: CheckReport): Notice['level'] => (check.mandatory ? 'error' : 'warning');
+
+function noticeOf(entry: Unseen): Notice {
   const { reason, location, unit, accepted, blocking } = entry;
   const level = accepted ? 'note' : 'warning';
   return {
@@ -25,21 +30,21 @@ function gapOfUnseen(entry: Unseen): Gap {
   };
 }
 
-export function gapsOf(report: Report): Gap[] {
+export function noticesOf(report: Report): Notice[] {
   const unjudged = report.checks.filter(({ status, reason }) => status !== 'skipped' && reason);
   const problems = problemsWith(report, 'error');
   const faultyFiles = new Set(problems.map(({ location }) => location?.file));
   // A problem tells more of a file that could not be read, and a check's reason of a list that was refused.
   const isToldElsewhere = ({ kind, name }: Unseen): boolean =>
     name === '*' || (kind === 'File' && faultyFiles.has(name));
-  const gaps = [
-    ...unjudged.map((check): Gap => ({
+  const notices = [
+    ...unjudged.map((check): Notice => ({
       level: levelOf(check),
       text: `${check.id} was not evaluated in full. ${check.reason}`,
       identity: check.id,
       location: check.objects.find((object) => object.status === 'unknown')?.location,
     })),
-    ...problems.map(({ message: text, location, unit }): Gap => ({
+    ...problems.map(({ message: text, location, unit }): Notice => ({
       level: 'error',
       text,
       identity: `${location?.file} ${text}${unit === undefined ? '' : ` ${unit}`}`,
@@ -48,9 +53,9 @@ export function gapsOf(report: Report): Gap[] {
     })),
     ...unseenOf(report)
       .filter((entry) => !isToldElsewhere(entry))
-      .map(gapOfUnseen),
+      .map(noticeOf),
   ];
-  return report.verdict === 'incomplete' && !gaps.some(({ level }) => level === 'error')
-    ? [{ level: 'error', text: verdictReason(report), identity: 'verdict' }, ...gaps]
-    : gaps;
+  return report.verdict === 'incomplete' && !notices.some(({ level }) => level === 'error')
+    ? [{ level: 'error', text: verdictReason(report), identity: 'verdict' }, ...notices]
+    : notices;
 }
