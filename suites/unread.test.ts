@@ -9,9 +9,6 @@ import { needsOf } from '../lib/views/view.ts';
 import { certifyFrozen, exampleOf } from '../test/support/checks.ts';
 import { checks } from './index.ts';
 
-// It joined `default` later than 0.1.0, whose rights do not list Namespaces and must keep sufficing.
-const SKIPPED_WITHOUT = { 'pod-security-admitted': 'Namespace' };
-
 const byKey = (types) => new Map(types.map((type) => [typeKey(type), { ...type, version: 'v1' }]));
 
 /** The kinds of a cluster that holds these objects, and serves all that the needs name. */
@@ -87,8 +84,7 @@ describe('a failing example does not pass when a list is refused', () => {
         for (const [type, { namespaced }] of byKey(needed)) {
           if (namespace && !namespaced) continue;
           const status = statusOf(snapshot, settings, { type, namespace });
-          const allowed = SKIPPED_WITHOUT[check.id] === type ? ['skipped'] : ['failed', 'error'];
-          expect(status, `without ${type} in ${namespace ?? 'the cluster'}`).to.be.oneOf(allowed);
+          expect(status, `without ${type} in ${namespace ?? 'the cluster'}`).to.be.oneOf(['failed', 'error']);
         }
       }
     });

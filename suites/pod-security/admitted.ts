@@ -59,14 +59,14 @@ export const admitted = defineCheck({
   tags: ['core'],
   mandatoryIn: ['default'],
   description:
-    'A workload meets the Pod Security level that its Namespace enforces, at the version that the Namespace names. Settings that admission adds to its live pods count. It is not examined if its Namespace enforces no level or could not be seen.',
+    'A workload meets the Pod Security level that its Namespace enforces, at the version that the Namespace names. Settings that admission adds to its live pods count. It is not examined if its Namespace enforces no level, or is not among the manifests.',
   rationale:
     'The API server accepts the Deployment with a warning, and then refuses each of its pods. Pods that ran before the level was raised keep running, but are never replaced.',
   remediation:
     "Set or remove the field that the finding names, or move the workload to a namespace with a lower level. If the cluster's own configuration exempts the workload, waive the finding.",
   examples: { failing: enforcing('restricted'), passing: enforcing('baseline') },
-  inputs: { workloads, admittedPods, releases, namespaces: lookup(NAMESPACE, { optional: true, metadataOnly: true }) },
-  skipReason: 'No workload in scope has a Namespace that could be seen and that enforces baseline or restricted.',
+  inputs: { workloads, admittedPods, releases, namespaces: lookup(NAMESPACE, { metadataOnly: true }) },
+  skipReason: 'No workload in scope has a Namespace that is known to enforce baseline or restricted.',
   *run({ workloads, admittedPods, releases, namespaces }) {
     const byName = groupBy(namespaces.all, ({ metadata }) => metadata.name);
     for (const workload of workloads) {

@@ -163,8 +163,11 @@ function variablesOfInstall(subject: KubeObject): VariableHolder[] {
 
 const wasRendered = ({ installs }: Entry): boolean => installs !== undefined && installs.unseen === undefined;
 
+/** An entry that a container reads is judged at the ConfigMap. */
+const configMaps: View<ConfigMaps> = { ...lookup(CONFIG_MAP), needs: [{ type: CONFIG_MAP, role: 'subjects' }] };
+
 export const indirectImages: View<IndirectImages> = defineView({
-  uses: { containers, csvs, customResources, packagedImages, configMaps: lookup(CONFIG_MAP, { optional: true }) },
+  uses: { containers, csvs, customResources, packagedImages, configMaps },
   compute({ containers, csvs, customResources, packagedImages, configMaps }, { config, store }) {
     const { uses, unseen } = imagesNamedBy([...containers, ...customResources.flatMap(variablesOfInstall)], configMaps);
     // The images in an installer's values are judged in what it rendered.

@@ -38,7 +38,7 @@ export const strangersIn: View<(namespace: string) => Resident[]> = defineView({
   needs: [
     ...WORKLOAD_TIERS.flat().map((type) => ({ type, role: 'context' as const })),
     // A Knative Service may have no pod now.
-    { type: 'custom-kinds', role: 'optional', only: ({ namespaced }) => namespaced },
+    { type: 'custom-kinds', role: 'subjects', only: ({ namespaced }) => namespaced },
   ],
   uses: { ownerChains, copiesIn, operandKinds, everyOperator, namedOperators },
   compute({ ownerChains, copiesIn, operandKinds, everyOperator, namedOperators }, { store }) {

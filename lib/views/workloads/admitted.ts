@@ -17,7 +17,7 @@ export interface AdmittedPod {
 
 /** OpenShift's SCCs, LimitRanges and webhooks change pods and leave templates alone. */
 export const admittedPods: View<Map<Workload, AdmittedPod>> = defineView({
-  uses: { workloads, limitRanges: lookup(LIMIT_RANGE, { optional: true }) },
+  uses: { workloads, limitRanges: lookup(LIMIT_RANGE) },
   compute({ workloads, limitRanges }, { store }) {
     function admitted({
       object,

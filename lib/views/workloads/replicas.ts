@@ -38,8 +38,8 @@ const keyOf = (namespace: unknown, kind: unknown, name: unknown): string => `${n
 export const leastReplicas: View<(workload: Workload) => Replicas> = defineView({
   uses: {
     autoscalers: lookup(AUTOSCALER),
-    scaledObjects: lookup(SCALED_OBJECT, { optional: true }),
-    rollouts: lookup(ROLLOUT, { optional: true }),
+    scaledObjects: lookup(SCALED_OBJECT),
+    rollouts: lookup(ROLLOUT),
   },
   compute({ autoscalers, scaledObjects, rollouts }, { store }) {
     const decided = new Map<string, Replicas>();
