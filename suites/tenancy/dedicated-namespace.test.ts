@@ -1,6 +1,15 @@
 import { expect } from 'chai';
 import { recording, runCheck } from '../../test/support/checks.ts';
-import { csv, deployment, object, observed, operatorGroup, pod, withMetadata } from '../../test/support/objects.ts';
+import {
+  csv,
+  deployment,
+  object,
+  observed,
+  operatorGroup,
+  pod,
+  template,
+  withMetadata,
+} from '../../test/support/objects.ts';
 import {
   controllerOf,
   copyOf,
@@ -87,6 +96,25 @@ describe('tenancy-dedicated-namespace', () => {
       deployment('web'),
     ];
     expect(runCheck(dedicatedNamespace, objects).findings[0].fields.declaredWorkloads).to.eql(['web']);
+  });
+
+  it('counts a CronJob between its runs as it does during them', () => {
+    const spec = { template: template('export') };
+    const batch = (kind, rest, ...owners) =>
+      observed(inNamespace('ops', object('batch/v1', kind, 'export', rest)), ...owners);
+    const cronJob = batch('CronJob', { spec: { jobTemplate: { spec } } });
+    const job = batch('Job', { spec }, cronJob);
+    const done = { status: { conditions: [{ type: 'Complete', status: 'True' }] } };
+    const [between] = outcome(cronJob, { ...job, ...done }).findings;
+    const [during] = outcome(cronJob, job, stray('export-0', job)).findings;
+    expect([between.fields.declaredWorkloads, during.fields.declaredWorkloads]).to.eql([['export'], undefined]);
+    expect(between.fingerprint).to.equal(during.fingerprint);
+    expect([done, {}].map((state) => outcome(batch('Job', { spec, ...state })).status)).to.eql(['passed', 'failed']);
+  });
+
+  it('finds an operator from elsewhere in manifests, which hold no copies', () => {
+    const far = [csv('b'), operatorGroup({ targetNamespaces: ['ops'] })];
+    expect(outcome(...far).findings[0].fields.foreignOperators).to.eql(['b']);
   });
 
   it('keeps its fingerprint when a pod is replaced, and changes it for a new offender', () => {

@@ -1,7 +1,15 @@
 import { expect } from 'chai';
 import { runCheck } from '../../test/support/checks.ts';
 import { clusterObject } from '../../test/support/objects.ts';
-import { controllerOf, extension, granted, installedCsv, installedGroup } from '../../test/support/operators.ts';
+import {
+  controllerOf,
+  extension,
+  granted,
+  inNamespace,
+  installedCsv,
+  installedGroup,
+  subscription,
+} from '../../test/support/operators.ts';
 import { rbacConfined } from './rbac-confined.ts';
 
 describe('tenancy-rbac-confined', () => {
@@ -20,6 +28,9 @@ describe('tenancy-rbac-confined', () => {
     [rule('patch', 'nodes'), 'failed'],
     [rule('list', 'secrets'), 'failed'],
     [rule('get', '*', '*'), 'failed'],
+    [{ ...rule('get', 'nodes/proxy'), resourceNames: ['worker'] }, 'failed'],
+    [rule('get', '*/exec'), 'failed'],
+    [rule('get', 'nodes/metrics'), 'passed'],
     [rule('get', '*', 'apps'), 'passed'],
     [rule('create', 'tokenreviews', 'authentication.k8s.io'), 'passed'],
     [rule('create', 'subjectaccessreviews', 'authorization.k8s.io'), 'passed'],
@@ -38,6 +49,43 @@ describe('tenancy-rbac-confined', () => {
     ]);
     expect(outcome(spec, binding('cluster-admin', group)).status).to.equal('failed');
     expect(outcome(spec, binding('role')).status).to.equal('error');
+  });
+
+  const everyone = { kind: 'Group', name: 'system:authenticated' };
+  const boundIn = (namespace, subject?) => inNamespace(namespace, { ...binding('role', subject), kind: 'RoleBinding' });
+
+  for (const [situation, bound, given, status] of [
+    ['in its own namespace', boundIn('ops'), rule('*', '*'), 'passed'],
+    ['in its target', boundIn('shop'), rule('*', '*'), 'passed'],
+    ["in another tenant's namespace", boundIn('bank'), rule('get', 'configmaps'), 'failed'],
+    ['of a namesake there', boundIn('bank', { kind: 'ServiceAccount', name: 'manager' }), rule('*', '*'), 'passed'],
+    ['that reads in kube-system', boundIn('kube-system'), rule('get', 'configmaps'), 'passed'],
+    ['that writes in kube-system', boundIn('kube-system'), rule('update', 'configmaps'), 'failed'],
+    ['that lets everyone read elsewhere', boundIn('bank', everyone), rule('get', 'configmaps'), 'passed'],
+    ['that shows everyone Secrets elsewhere', boundIn('bank', everyone), rule('get', 'secrets'), 'failed'],
+    ['that shows everyone all Secrets', binding('role', everyone), rule('get', 'secrets'), 'failed'],
+    ['that lets everyone ask for a project', binding('role', everyone), rule('create', 'projectrequests'), 'passed'],
+  ]) {
+    it(`gives "${status}" for a binding ${situation}`, () =>
+      expect(outcome(granted('permissions'), bound, role(given)).status).to.equal(status));
+  }
+
+  it('follows aggregation, and cannot judge a role whose parts the input lacks', () => {
+    const labels = { part: 'true' };
+    const whole = { ...role(), aggregationRule: { clusterRoleSelectors: [{ matchLabels: labels }] } };
+    const part = { ...role(rule('get', 'secrets')), metadata: { name: 'part', labels } };
+    const statusOf = (...roles) => outcome(granted('permissions'), binding('role'), ...roles).status;
+    expect([statusOf(whole, part), statusOf(whole)]).to.eql(['failed', 'error']);
+  });
+
+  it('counts the permissions of an install for all namespaces that a variable narrows', () => {
+    const env = [{ name: 'WATCH_NAMESPACE', value: 'shop' }];
+    const { findings } = runCheck(rbacConfined, [
+      installedCsv('a', 'ops', granted('permissions', rule('get', 'secrets'))),
+      installedGroup('ops'),
+      subscription('ops', { installedCSV: 'a' }, { config: { env } }),
+    ]);
+    expect(findings.map(({ path }) => path)).to.eql(['spec.install.spec.permissions[0].rules[0]']);
   });
 
   it('reports a rule once though OLM has made a binding of it', () => {
