@@ -1,6 +1,7 @@
 // report.html. It is complete without its script but for filters and long lists, which the script draws from the data.
 import type { Report, ReportObject } from '../lib/report/report.ts';
 import { unique, uniqueSorted } from '../lib/support/collections.ts';
+import { changeViewOf } from './change/html.ts';
 import { controlsDecidedBy, frameworksOf } from './html/frameworks.ts';
 import { groupsView, summaryOf } from './html/listing.ts';
 import { overviewOf } from './html/overview.ts';
@@ -39,6 +40,7 @@ export function render(report: Report): Iterable<string> {
   const view = {
     ...overviewOf(report),
     ...sectionsOf(report),
+    ...changeViewOf(report),
     subject: sourceOf(report),
     statuses: STATUSES.map((status) => ({ status, label: MARKS[status].label })),
     suites: unique(checks.map(({ suite }) => suite)),

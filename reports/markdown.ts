@@ -1,61 +1,23 @@
 // report.md, for a job summary or a pull request comment.
-import type { CheckReport, FrameworkReport, Report, ReportObject, Unseen } from '../lib/report/report.ts';
+import type { CheckReport, FrameworkReport, Report, ReportObject } from '../lib/report/report.ts';
 import { groupBy } from '../lib/support/collections.ts';
-import { listed, plural, printable, shortened } from '../lib/support/text.ts';
-import { acceptanceText, NARROWED, NOT_COVERED, problemsWith, problemText, unseenOf, waiverText } from './caveats.ts';
+import { listed, plural } from '../lib/support/text.ts';
+import { NARROWED, NOT_COVERED, problemsWith, problemText, unseenOf } from './caveats.ts';
+import { changeSections, commentOn } from './change/markdown.ts';
+import { changeSummaryOf } from './change/summary.ts';
 import { controlsByStatus, controlTally } from './controls.ts';
+import { code, codes, fitted, item, list, objectText, prose, section, unseenText } from './markdown-text.ts';
 import { repairSentence } from './repairs.ts';
 import { renderingOf, type UnitSummary, unitsOf, unitsSentence } from './units.ts';
 import {
   checksWith,
   coverageSentence,
-  locationOf,
   scopeOf,
   selectionOf,
   sourceOf,
-  subjectOf,
   VERDICT_TITLES,
   verdictReason,
 } from './wording.ts';
-
-// A GitHub comment takes 65,536 characters. This leaves room for a few words of one's own.
-const MOST_BYTES = 60_000;
-const ITEMS_TO_TRY = [20, 10, 5, 2, 1];
-const CUT = '**The rest is left out for its size.** report.html and report.json have it all.\n';
-
-/** Only in a code span does GitHub leave links, mentions, issue numbers, emoji and HTML alone. */
-function code(text: string): string {
-  const content = printable(shortened(text, 400)).trim() || ' ';
-  const fence = '`'.repeat(Math.max(0, ...(content.match(/`+/g) ?? []).map((run) => run.length)) + 1);
-  return fence.length > 1 ? `${fence} ${content} ${fence}` : `\`${content}\``;
-}
-
-/** A check's own text, which may be a plugin's. Its `code` stays code, and so does any word that is not plainly a word. */
-const prose = (text: string): string =>
-  shortened(text, 1000)
-    .replace(/\s+/g, ' ')
-    .replace(/(?:`[^`]+`|\S)+/g, (word) => {
-      const [, before = '', span, after = ''] = /^([("]*)`([^`]+)`([)".,;:]*)$/.exec(word) ?? [];
-      if (span) return `${before}${code(span)}${after}`;
-      return /^[("]*[\p{L}\p{N}]+(?:['-]\p{L}+|(?<=\d)\.\d+)*'?[)".,;:?!]*$/u.test(word) ? word : code(word);
-    });
-
-function list<Item>(items: Item[], most: number, textOf: (item: Item) => string): string {
-  const rest = items.length > most ? [`… and ${items.length - most} more`] : [];
-  return [...items.slice(0, most).map(textOf), ...rest].map((text) => `- ${text}`).join('\n');
-}
-
-const codes = (parts: (string | undefined)[]): string[] => parts.flatMap((part) => (part ? [code(part)] : []));
-
-/** A list item: a heading in several parts, and lines below it. */
-const item = (heading: string[], lines: (string | undefined)[]): string =>
-  [heading.join(' · '), ...codes(lines)].join('\\\n  ');
-
-const objectText = (object: ReportObject): string =>
-  item(codes([subjectOf(object), locationOf(object), object.path]), [object.reason, waiverText(object)]);
-
-const unseenText = (entry: Unseen): string =>
-  item(codes([subjectOf(entry), locationOf(entry)]), [entry.reason, acceptanceText(entry)]);
 
 const unitText = (unit: UnitSummary): string =>
   item([`**${VERDICT_TITLES[unit.verdict]}**`, ...codes([unit.name, unit.kind]), ...unit.tally], renderingOf(unit));
@@ -124,9 +86,6 @@ function controlsOf(framework: FrameworkReport, most: number): string {
 
 /** The sections, the most important first, with at most `most` items to a list. */
 function* sectionsOf(report: Report, most: number): Generator<string> {
-  function* section<Item>(title: string, items: Item[], textOf: (item: Item) => string): Generator<string> {
-    if (items.length > 0) yield `### ${title}\n\n${list(items, most, textOf)}`;
-  }
   function* folded(title: string, intro: string, items: string[]): Generator<string> {
     const body = `${intro && `${intro}\n\n`}${list(items, most * 10, String)}`;
     if (items.length > 0) yield `<details><summary>${title} (${items.length})</summary>\n\n${body}\n\n</details>`;
@@ -134,20 +93,22 @@ function* sectionsOf(report: Report, most: number): Generator<string> {
   const failed = checksWith(report, 'failed');
   const named = (check: { id: string; mandatory: boolean }): string => `${code(check.id)} (${weightOf(check)})`;
 
-  yield* section('Input errors', problemsWith(report, 'error'), (problem) => code(problemText(problem)));
-  yield* section('Unseen', unseenOf(report), unseenText);
-  yield* section('Units', unitsOf(report), unitText);
+  yield* section('Input errors', problemsWith(report, 'error'), most, (problem) => code(problemText(problem)));
+  yield* section('Unseen', unseenOf(report), most, unseenText);
+  yield* section('Units', unitsOf(report), most, unitText);
   yield* section(
     'Not evaluated',
     [...groupBy(checksWith(report, 'error'), ({ reason = '' }) => reason)],
+    most,
     ([reason, checks]) => `${listed(checks.map(named), 'and', 20)}\\\n  ${code(reason)}`,
   );
   for (const framework of report.frameworks ?? []) yield controlsOf(framework, most);
   for (const check of failed) if (check.mandatory) yield failureOf(check, most);
-  yield* section('Warnings', problemsWith(report, 'warning'), (problem) => code(problemText(problem)));
+  yield* section('Warnings', problemsWith(report, 'warning'), most, (problem) => code(problemText(problem)));
   yield* section(
     'Waived findings',
     report.checks.flatMap((check) => objectsWith(check, 'waived').map((object) => ({ id: check.id, object }))),
+    most,
     ({ id, object }) => `${code(id)} · ${objectText(object)}`,
   );
   for (const check of failed) if (!check.mandatory) yield failureOf(check, most);
@@ -170,15 +131,10 @@ function* sectionsOf(report: Report, most: number): Generator<string> {
   );
 }
 
-/** Lists get shorter until all fits. Only then are sections cut. */
 export function render(report: Report): string[] {
+  const { change } = report;
+  const summary = change && changeSummaryOf(report, change);
+  if (summary && change.since) return fitted((most) => commentOn(report, summary, most));
   const head = headOf(report);
-  let fitting: string[] = [];
-  for (const most of ITEMS_TO_TRY) {
-    const blocks = [head, ...sectionsOf(report, most)].map((block) => `${block}\n\n`);
-    let room = MOST_BYTES - CUT.length;
-    fitting = blocks.filter((block) => (room -= Buffer.byteLength(block)) >= 0);
-    if (room >= 0) return fitting;
-  }
-  return [...fitting, CUT];
+  return fitted((most) => [head, ...(summary ? changeSections(summary, most) : []), ...sectionsOf(report, most)]);
 }

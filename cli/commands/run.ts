@@ -57,9 +57,11 @@ export const runCommand = defineCommand({
         },
       })
       .example([
+        ['$0 run --from . --since origin/main', 'What a pull request changes, and what is newly wrong'],
         ['$0 run -n shop', 'One namespace of the current cluster'],
         ['$0 run --from deploy/ --profile strict', 'Manifests, with every check of ours mandatory'],
         ['$0 run -A --checks images,labels', 'Some checks, on the whole cluster'],
+        ['$0 run -f deploy/ --against cluster', 'Whether the manifests will apply'],
         ['$0 run -f deploy/ --baseline known.json', 'Fail only on what is new'],
         ['$0 run -A --profile cis --contexts prod,staging', 'CIS controls across two clusters'],
       ])
@@ -88,10 +90,15 @@ export const runCommand = defineCommand({
     const snapshot = await withProgress((onProgress) => readSource(certification, { ...source, onProgress }));
     const report = certifySnapshot(snapshot, certification);
     const files = await writeResults(report, snapshot, outputs);
-    process.stdout.write(renderSummary(report, files, colors, width));
+    const { change } = report;
+    if (change) {
+      const { renderChange } = await import('../../reports/change/terminal.ts');
+      process.stdout.write(renderChange(report, change, files, colors, width) + (change.since ? '' : '\n'));
+    }
+    if (!change?.since) process.stdout.write(renderSummary(report, files, colors, width));
 
     const comparison = baseline && compareReports(baseline, report);
-    const verdict = comparison ? verdictOnNew(report, comparison) : report.verdict;
+    const verdict = comparison ? verdictOnNew(report, comparison) : (change ?? report).verdict;
     if (comparison) process.stdout.write(`\n${renderComparison(comparison, verdict, ['new'])}`);
     if (files.some((file) => resolve(file) === resolve(flags.baseline ?? '')))
       console.error('This report has replaced the baseline, so the next run takes all its findings as known.');

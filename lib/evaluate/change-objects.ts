@@ -1,10 +1,12 @@
 // What a change does to the cluster, by object and field.
-import { groupKindOf } from '../kubernetes/api/objects.ts';
+import { groupKindOf, type KubeObject } from '../kubernetes/api/objects.ts';
 import type { ChangedObject } from '../report/change-schema.ts';
 import { earlierOf } from '../snapshot/earlier.ts';
 import type { Entry, Snapshot } from '../snapshot/snapshot.ts';
 import { compareText } from '../support/collections.ts';
 import { fieldChanges } from '../support/field-changes.ts';
+
+const LARGEST_SHOWN = 10_000;
 
 export interface Difference extends Pick<ChangedObject, 'unit' | 'change' | 'fields'> {
   /** The later one, unless the object is removed. */
@@ -30,8 +32,25 @@ export function differencesIn(snapshot: Snapshot): Difference[] {
   return [...removed, ...present].sort((a, b) => compareText(a.unit, b.unit));
 }
 
+/** Nothing for a large object, such as a CRD. */
+function contentOf(object: KubeObject): ChangedObject['fields'] {
+  const { apiVersion, kind, metadata } = object;
+  const named = { apiVersion, kind, metadata: { name: metadata.name, namespace: metadata.namespace } };
+  return JSON.stringify(object).length > LARGEST_SHOWN ? [] : [...fieldChanges(named, object)];
+}
+
 export function changedObjectOf({ entry: { object }, unit, change, fields }: Difference): ChangedObject {
   const { apiVersion, kind, metadata } = object;
   const { namespace, name } = metadata;
-  return { unit, apiVersion, kind, namespace, name, change, paths: fields.map(({ path }) => path), fields };
+  const paths = fields.map(({ path }) => path);
+  return {
+    unit,
+    apiVersion,
+    kind,
+    namespace,
+    name,
+    change,
+    paths,
+    fields: change === 'added' ? contentOf(object) : fields,
+  };
 }

@@ -16,7 +16,7 @@ const changedObject = z.object({
   name: z.string(),
   change: z.enum(['added', 'modified', 'removed']),
   paths: z.array(z.string()).describe('The fields of a modified object that differ.'),
-  fields: z.array(field).describe('The same with their values.'),
+  fields: z.array(field).describe('The same with their values, or the fields of an added object that is not large.'),
 });
 
 export const changeSchema = z

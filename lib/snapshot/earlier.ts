@@ -3,6 +3,7 @@ import type { Config } from '../config/config.ts';
 import { CRD, SECRET } from '../kubernetes/api/kinds.ts';
 import { type GroupKind, isA, isObserved, type KubeObject, reference, typeKey } from '../kubernetes/api/objects.ts';
 import { compareHiddenValues, type HiddenValues, type WatchedEntry, withStandIns } from './hidden-values.ts';
+import type { Location } from './origin.ts';
 import { fromRoot, pairEntries } from './pairing.ts';
 import { CoverageIndex } from './reads.ts';
 import { assembleSnapshot, type Entry, hashed, type Snapshot, type SnapshotHeader } from './snapshot.ts';
@@ -117,6 +118,8 @@ export interface EarlierObject extends Version {
   unitName?: string;
   /** What became of its installer, unless that is gone. */
   installerNow?: KubeObject;
+  /** Under --since, it names the commit. */
+  location?: Location;
   isReplaced: boolean;
   isRemoved: boolean;
 }
@@ -195,11 +198,13 @@ function readEarlier(later: Snapshot): Earlier | undefined {
     .filter(({ fact }) => !fact)
     .map((entry): EarlierObject => {
       const version = earlierVersion(entry);
+      const { origin } = entry;
       const isReplaced = successors.has(entry.object);
       return {
         ...version,
         unitName: entry.unit && nameNow(entry.unit),
         installerNow: version.installer && successors.get(version.installer),
+        location: origin && { file: origin.file, line: origin.line, revision: provenance.since?.commit.slice(0, 12) },
         isReplaced,
         // A change removes only what the earlier state declared.
         isRemoved: !isReplaced && !isObserved(entry.object) && !isHidden(entry),

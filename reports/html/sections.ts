@@ -14,7 +14,7 @@ import { addressOf } from './address.ts';
 
 const FIRST_ROWS = 6;
 
-interface Row {
+export interface SectionRow {
   id?: string;
   mark: Mark;
   label: string;
@@ -38,10 +38,10 @@ export interface Section {
   title: string;
   /** Backticks mark code. */
   note?: string;
-  rows: { first: Row[]; others: Row[] };
+  rows: { first: SectionRow[]; others: SectionRow[] };
 }
 
-function section(head: Omit<Section, 'rows'>, rows: Row[], first = FIRST_ROWS): Section | undefined {
+export function section(head: Omit<Section, 'rows'>, rows: SectionRow[], first = FIRST_ROWS): Section | undefined {
   const numbered = rows.map((row, index) => ({ id: `${head.id}-${index + 1}`, ...row }));
   return rows[0] && { ...head, rows: folded(numbered, first) };
 }
@@ -95,7 +95,7 @@ const unitsSection = (report: Report): Section | undefined =>
   );
 
 function editsSection(report: Report): Section | undefined {
-  const rows = leadingEdits(report.checks).map((edit, index): Row => {
+  const rows = leadingEdits(report.checks).map((edit, index): SectionRow => {
     const [{ object }] = edit.findings;
     const mark = edit.mandatory > 0 ? 'failed' : 'advisory';
     const checks = unique(edit.findings.map(({ check }) => check.id));
@@ -136,7 +136,7 @@ const waiversSection = (report: Report): Section | undefined =>
 
 function notCoveredSection({ notCovered = [], checks }: Report): Section | undefined {
   const levelOf = ({ mandatory }: { mandatory: boolean }): string => (mandatory ? 'Mandatory' : 'Advisory');
-  const rows: Row[] = [
+  const rows: SectionRow[] = [
     ...notCovered.map((check) => ({
       id: `check=${check.id}`,
       mark: 'uncovered' as const,

@@ -2,7 +2,7 @@ import { compliant, defineCheck, nonCompliant } from '../../lib/check/check.ts';
 import { CRD, NAMESPACE, PERSISTENT_VOLUME_CLAIM } from '../../lib/kubernetes/api/kinds.ts';
 import { describeObject, type KubeObject, typeKey, typeKeyOf } from '../../lib/kubernetes/api/objects.ts';
 import { ARGO_APPLICATION, FLUX_HELM_RELEASE, FLUX_KUSTOMIZATION } from '../../lib/kubernetes/pods/installers.ts';
-import { locate } from '../../lib/snapshot/lines.ts';
+
 import { valueAt } from '../../lib/support/field-path.ts';
 import { type EarlierObject, removedObjects, updates } from '../../lib/views/upgrade/updates.ts';
 
@@ -88,10 +88,10 @@ export const dataLoss = defineCheck({
       if (LOSSES.has(typeKeyOf(after.object))) yield compliant(after.entry.object, 'It stays.');
     const removed = new Map(removedObjects.map((earlier) => [earlier.object, earlier]));
     for (const earlier of removedObjects) {
-      const { object, entry, unitName } = earlier;
+      const { object, unitName, location } = earlier;
       const loss = LOSSES.get(typeKeyOf(object));
       if (!loss) continue;
-      const place = { subject: object, removed: { unit: unitName, location: locate(entry) } };
+      const place = { subject: object, removed: { unit: unitName, location } };
       yield isKept(earlier, removed)
         ? compliant(place, 'It leaves the manifests, and its installer keeps it.')
         : nonCompliant(place, `The change removes the ${describeObject(object)}, and with it ${loss}.`);
