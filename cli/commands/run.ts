@@ -3,6 +3,7 @@ import { certifySnapshot } from '../../lib/evaluate/certify.ts';
 import { prepare } from '../../lib/run/prepare.ts';
 import { readSource } from '../../lib/run/take-snapshot.ts';
 import { compareReports, verdictOnNew } from '../../lib/report/compare.ts';
+import { signalsHandled } from '../../lib/support/interrupt.ts';
 import { formatsNamed } from '../../reports/index.ts';
 import { renderSummary } from '../../reports/terminal.ts';
 import { checks } from '../../suites/index.ts';
@@ -88,6 +89,7 @@ export const runCommand = defineCommand({
 
     if (flags.saveSnapshot) requireWritable(dirname(flags.saveSnapshot));
     const snapshot = await withProgress((onProgress) => readSource(certification, { ...source, onProgress }));
+    await signalsHandled();
     const report = certifySnapshot(snapshot, certification);
     const files = await writeResults(report, snapshot, outputs);
     const { change } = report;
