@@ -17,12 +17,12 @@ export function isSignedBy(key: KeyObject, bytes: Buffer, signature: unknown): b
 }
 
 /** The in-toto statement in an envelope of any shape, if this key signed it. */
-export function statementSignedBy(key: KeyObject, envelope: unknown): Buffer | undefined {
+export function statementSignedBy(key: KeyObject, envelope: unknown, verifies = isSignedBy): Buffer | undefined {
   const [payloadType, payload, signatures] = ['payloadType', 'payload', 'signatures'].map((name) =>
     valueAt(envelope, name),
   );
   if (payloadType !== IN_TOTO_PAYLOAD || typeof payload !== 'string' || !Array.isArray(signatures)) return undefined;
   const statement = Buffer.from(payload, 'base64');
   const bytes = signedBytesOf(payloadType, statement);
-  return signatures.some((signature) => isSignedBy(key, bytes, valueAt(signature, 'sig'))) ? statement : undefined;
+  return signatures.some((signature) => verifies(key, bytes, valueAt(signature, 'sig'))) ? statement : undefined;
 }

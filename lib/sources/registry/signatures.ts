@@ -42,6 +42,17 @@ function isStatementOn(digest: string, statement: Buffer | undefined): boolean {
   );
 }
 
+/** With an Ed25519 key, cosign 3 signs the message's SHA-512 (Ed25519ph), which Node cannot verify. */
+async function verifierFor({ asymmetricKeyType }: KeyObject): Promise<typeof isSignedBy> {
+  if (asymmetricKeyType !== 'ed25519') return isSignedBy;
+  const { ed25519ph } = await import('@noble/curves/ed25519.js');
+  return (key, bytes, signature) => {
+    const signed = Buffer.from(String(signature), 'base64');
+    const point = Buffer.from(key.export({ format: 'jwk' }).x ?? '', 'base64url');
+    return isSignedBy(key, bytes, signature) || (signed.length === 64 && ed25519ph.verify(signed, bytes, point));
+  };
+}
+
 /** A layer is a bundle, or in the older format a payload with its signature in an annotation. */
 function candidatesIn({ layers }: Manifest, repository: Repository, digest: string, key: KeyObject): Candidate[] {
   return layers.map((layer) => async () => {
@@ -50,9 +61,10 @@ function candidatesIn({ layers }: Manifest, repository: Repository, digest: stri
     if (!isBundle && signature === undefined) return undefined;
     const bytes = await repository.blob(layer.digest);
     const content = parseObject(bytes.toString());
+    const verifies = await verifierFor(key);
     return isBundle
-      ? isStatementOn(digest, statementSignedBy(key, content?.dsseEnvelope))
-      : isSignedBy(key, bytes, signature) && valueAt(content, 'critical', 'image', 'docker-manifest-digest') === digest;
+      ? isStatementOn(digest, statementSignedBy(key, content?.dsseEnvelope, verifies))
+      : verifies(key, bytes, signature) && valueAt(content, 'critical', 'image', 'docker-manifest-digest') === digest;
   });
 }
 
