@@ -2,8 +2,9 @@
 import { parseDocuments } from '../../../../parse/documents.ts';
 import type { LineTree } from '../../../../parse/line-tree.ts';
 import { YamlError } from '../../../../parse/yaml.ts';
-import { isRecord } from '../../../../support/collections.ts';
+import { hasFields, isRecord } from '../../../../support/collections.ts';
 import type { SourceLines } from '../../manifest.ts';
+import { textAt } from '../../source-files.ts';
 
 const ACTION = '\u{E000}';
 
@@ -14,14 +15,28 @@ const outlineOf = (template: string): string =>
     .replace(/\{\{[^]*?(\}\}|$)/g, (action) => ACTION + action.replace(/[^\n]/g, ''))
     .replace(new RegExp(`^[ \t${ACTION}]+$`, 'gmu'), '');
 
+/** For each item of a list, its position in the outline. Where items were added or left out, only their names tell. */
+function positionsOf(items: unknown[], outlined: unknown[]): number[] {
+  if (items.length === outlined.length) return items.map((_, index) => index);
+  const names = outlined.map((item) => textAt(item, 'name') ?? '');
+  const literal = items.map((item) => names.indexOf(textAt(item, 'name') ?? '\0'));
+  const computed = names.flatMap((name, index) => (name.includes(ACTION) ? index : []));
+  const [only = -1] = computed.length === 1 && literal.filter((index) => index < 0).length === 1 ? computed : [];
+  return literal.map((index) => (index < 0 ? only : names.lastIndexOf(names[index] ?? '') === index ? index : -1));
+}
+
 /** The part of the outline's tree that surely made `value`. */
-function matching(value: unknown, tree: LineTree, doubtful: Set<number>): LineTree {
-  const { line, children } = tree;
-  // Only if no item was added or left out do the positions in a list agree.
-  if (!children || (Array.isArray(value) ? value.length !== children.size : !isRecord(value))) return { line };
-  const fields = value as Record<string, unknown>;
-  const sure = [...children].filter(([, child]) => !doubtful.has(child.line));
-  return { line, children: new Map(sure.map(([key, child]) => [key, matching(fields[key], child, doubtful)])) };
+function matching(value: unknown, outline: unknown, { line, children }: LineTree, doubtful: Set<number>): LineTree {
+  if (!children || !hasFields(value) || Array.isArray(value) !== Array.isArray(outline)) return { line };
+  const pairs = Array.isArray(value)
+    ? positionsOf(value, outline as unknown[]).map((position, index) => [String(index), String(position)])
+    : [...children.keys()].map((key) => [key, key]);
+  const sure = pairs.flatMap(([key = '', own = '']): [string, LineTree][] => {
+    const child = children.get(own);
+    if (!child || doubtful.has(child.line)) return [];
+    return [[key, matching(value[key], (outline as Record<string, unknown>)[own], child, doubtful)]];
+  });
+  return { line, children: new Map(sure) };
 }
 
 export function templateLines(template: string): SourceLines {
@@ -34,6 +49,6 @@ export function templateLines(template: string): SourceLines {
     const [only, rival] = documents.filter(
       ({ value }) => isRecord(value) && (value.kind === object.kind || String(value.kind).includes(ACTION)),
     );
-    return only && !rival ? matching(object, only.lines, doubtful) : { line: 1 };
+    return only && !rival ? matching(object, only.value, only.lines, doubtful) : { line: 1 };
   };
 }

@@ -41,7 +41,7 @@ function enter(action: string, blocks: Block[]): boolean {
   return true;
 }
 
-const lastKeyIn = (text: string): string | undefined => /.*?([\w.-]+)["']?:(?=\s|$)(?!.*:(\s|$))/.exec(text.replace(ACTION, '_'))?.[1];
+const lastKeyIn = (text: string): string | undefined => [...text.matchAll(/([\w.-]+)["']?:\s/g)].at(-1)?.[1];
 
 /** By "LINE KEY", the values that fill a field of the template. One that is written out whole ends in ".*". */
 function valuesByField(template: string): Map<string, string[]> {
@@ -49,17 +49,25 @@ function valuesByField(template: string): Map<string, string[]> {
   const blocks: Block[] = [];
   // Each action goes onto its first line, and comments go out.
   const lines = template
-    .replace(ACTION, (whole, action: string) => (action.startsWith('/*') ? '' : `{{${action.replace(/\s+/g, ' ')}}}`) + whole.replace(/[^\n]/g, ''))
+    .replace(
+      ACTION,
+      (whole, action: string) =>
+        (action.startsWith('/*') ? '' : `{{${action.replace(/\s+/g, ' ')}}}`) + whole.replace(/[^\n]/g, ''),
+    )
     .split('\n');
-  let openField: string | undefined;
+  /** The last key, if nothing follows it on its line. */
+  let open: { field: string; indent: number } | undefined;
   let condition: string | undefined;
   lines.forEach((text, index) => {
-    const plain = text.replace(ACTION, '').replace(/^\s*#.*/, '').trim();
-    const fieldBefore = (end: number): string => `${index + 1} ${lastKeyIn(text.slice(0, end))}`;
+    const plain = text
+      .replace(ACTION, '')
+      .replace(/^\s*#.*/, '')
+      .trim();
+    const fieldBefore = (end: number): string => `${index + 1} ${lastKeyIn(`${text} `.slice(0, end).replace(ACTION, '_'))}`;
     if (plain) {
-      openField = plain.endsWith(':') ? fieldBefore(text.length) : undefined;
+      open = plain.endsWith(':') ? { field: fieldBefore(Infinity), indent: text.search(/[^\s-]/) } : undefined;
       // As in "if .Values.hostNetwork", with "hostNetwork: true" below it.
-      if (condition && /^[\w-]+: (true|false)$/.test(plain)) found.set(fieldBefore(text.length), [condition]);
+      if (condition && /^[\w-]+: (true|false)$/.test(plain)) found.set(fieldBefore(Infinity), [condition]);
       condition = undefined;
     }
     for (const { 1: action = '', index: start } of text.matchAll(ACTION)) {
@@ -67,7 +75,8 @@ function valuesByField(template: string): Map<string, string[]> {
         condition = action.startsWith('if') ? blocks.at(-1)?.condition : undefined;
         continue;
       }
-      const field = plain ? fieldBefore(start) : openField;
+      if (!plain && open && Number(/indent (\d+)/.exec(action)?.[1]) < open.indent) open = undefined;
+      const field = plain ? fieldBefore(start) : open?.field;
       if (!field || /^\$\w+ :?=/.test(action)) continue;
       const whole = WHOLE.exec(action)?.slice(1).join('');
       const names = whole ? valuesIn(whole, blocks).map((name) => `${name}.*`) : valuesIn(action, blocks);
@@ -78,7 +87,12 @@ function valuesByField(template: string): Map<string, string[]> {
 }
 
 /** A field that the template leaves out for lack of its value is among them, since that value would add it. */
-function fieldsOf(value: unknown, { children }: LineTree, path: string, values: Map<string, string[]>): [string, string[]][] {
+function fieldsOf(
+  value: unknown,
+  { children }: LineTree,
+  path: string,
+  values: Map<string, string[]>,
+): [string, string[]][] {
   return [...(children ?? [])].flatMap(([key, child]): [string, string[]][] => {
     const field = fieldPath(path, Array.isArray(value) ? Number(key) : key);
     if (child.children) return fieldsOf(hasFields(value) ? value[key] : undefined, child, field, values);
@@ -88,7 +102,12 @@ function fieldsOf(value: unknown, { children }: LineTree, path: string, values: 
 }
 
 /** Notes the values in the origin of each object. `output` is what Helm printed for the chart. */
-export async function nameValues(manifests: Manifest[], chart: string, output: string, context: Context): Promise<void> {
+export async function nameValues(
+  manifests: Manifest[],
+  chart: string,
+  output: string,
+  context: Context,
+): Promise<void> {
   const { files } = context;
   const folder = (await context.charts.get(chart))?.path ?? chart;
   const read = remembered((source) => {
@@ -109,10 +128,15 @@ export async function nameValues(manifests: Manifest[], chart: string, output: s
     if (!origin || !document || rival) continue;
     const { linesOf, values } = read(document.source);
     // A subchart's values stand under its name, but for the global ones.
-    const prefix = [...document.source.matchAll(/(?<=^|\/)charts\/([^/]+)(?=\/)/g)].map(([, name]) => `${name}.`).join('');
+    const prefix = [...document.source.matchAll(/(?<=^|\/)charts\/([^/]+)(?=\/)/g)]
+      .map(([, name]) => `${name}.`)
+      .join('');
     const fields = fieldsOf(document.value, linesOf(document.value as KubeObject), '', values)
       .filter(([path]) => !path.startsWith('metadata.'))
-      .map(([path, names]): [string, string[]] => [path, names.map((name) => (name.startsWith('global.') ? name : prefix + name))]);
+      .map(([path, names]): [string, string[]] => [
+        path,
+        names.map((name) => (name.startsWith('global.') ? name : prefix + name)),
+      ]);
     if (fields.length > 0) origin.chartValues = Object.fromEntries(fields);
   }
 }
