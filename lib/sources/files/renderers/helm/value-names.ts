@@ -63,7 +63,8 @@ function valuesByField(template: string): Map<string, string[]> {
       .replace(ACTION, '')
       .replace(/^\s*#.*/, '')
       .trim();
-    const fieldBefore = (end: number): string => `${index + 1} ${lastKeyIn(`${text} `.slice(0, end).replace(ACTION, '_'))}`;
+    const fieldBefore = (end: number): string =>
+      `${index + 1} ${lastKeyIn(`${text} `.slice(0, end).replace(ACTION, '_'))}`;
     if (plain) {
       open = plain.endsWith(':') ? { field: fieldBefore(Infinity), indent: text.search(/[^\s-]/) } : undefined;
       // As in "if .Values.hostNetwork", with "hostNetwork: true" below it.
