@@ -4,17 +4,19 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect } from 'chai';
 import { parseConfig } from '../lib/config/load.ts';
-import { createContext } from '../lib/sources/files/context.ts';
-import { fetchArtifact, fetchArtifactChart } from '../lib/sources/files/fetch/artifact.ts';
-import { fetchChart } from '../lib/sources/files/fetch/chart.ts';
-import { fetchFile } from '../lib/sources/files/fetch/file.ts';
-import { fetchRepository } from '../lib/sources/files/fetch/repository.ts';
 import { LOGIN } from '../scripts/local-registry.ts';
 import { workspace } from './support/command.ts';
 import { reply } from './support/proxies.ts';
 import { frontOf, useRegistry } from './support/registry.ts';
 import { chart } from './support/repository.ts';
 import { archiveOf, gitIn, useSites } from './support/sites.ts';
+
+// The fetchers load their parts by import(). Beside a static import, mocha would have two copies of each error class.
+const { createContext } = await import('../lib/sources/files/context.ts');
+const { fetchArtifact, fetchArtifactChart } = await import('../lib/sources/files/fetch/artifact.ts');
+const { fetchChart } = await import('../lib/sources/files/fetch/chart.ts');
+const { fetchFile } = await import('../lib/sources/files/fetch/file.ts');
+const { fetchRepository } = await import('../lib/sources/files/fetch/repository.ts');
 
 const BASIC = `Basic ${btoa(`${LOGIN.user}:${LOGIN.password}`)}`;
 const digestOf = (bytes) => `sha256:${hash('sha256', bytes)}`;

@@ -65,28 +65,3 @@ export async function renderAsUnit(found: Package, job: Job, shared: Context): P
     return { ...group, manifests: [faultyFile(reportedPath(file), `${message}.${advice}`)] };
   }
 }
-
-/** For callers that have no context of the unit's own yet. */
-export async function renderPackage(
-  { path, isNamed }: Package,
-  job: Omit<Job, 'render'> & { render(): Promise<Manifest[]> },
-): Promise<Group> {
-  const { unit, file, uses, render } = job;
-  const group = { unit, path: realPath(path), uses };
-  try {
-    return { ...group, manifests: await render() };
-  } catch (error) {
-    const failure = asRenderFailure(error);
-    const { details } = failure;
-    const message = `The ${unit.kind} ${reportedPath(path)} cannot be rendered: ${failure.message}`;
-    if (failure instanceof MissingPart)
-      return {
-        ...group,
-        unseen: { cause: failure.cause, ...failure.part, unit: unit.name, reason: `${message}.` },
-        manifests: [skippedFile(reportedPath(file), 'It needs something that is not in the input.')],
-      };
-    if (isNamed) throw new UsageError(details ? `${message}:\n${details}` : `${message}.`);
-    const advice = details ? ` Run with "--from ${reportedPath(path)}" to see why.` : '';
-    return { ...group, manifests: [faultyFile(reportedPath(file), `${message}.${advice}`)] };
-  }
-}

@@ -1,5 +1,6 @@
 // A repository rarely holds a chart's dependencies in its charts/ folder. Flux and Argo CD put them there as they
 // render, and so does this, in a copy.
+import { join } from 'node:path';
 import type { Context } from '../../context.ts';
 import { fetchChart, isFetchable } from '../../fetch/chart.ts';
 import { FETCH_LIMITS } from '../../fetch/limits.ts';
@@ -49,9 +50,13 @@ async function sourceOf(dependency: Dependency, chart: string, context: Context)
   }
   const repository = await addressOf(dependency.repository ?? '', context);
   const isInInput = !context.runner.folderOf(chart);
-  const otherwise = isInInput
-    ? `run "helm dependency build ${reportedPath(chart)}"`
-    : `add {name: ${name}, path: A_LOCAL_COPY} to charts in the config`;
+  // A chart of that name beside it may be its source, which only the user can tell.
+  const beside = join(chart, '..', name);
+  const isBeside = isInInput && pickVersion([chartVersion(beside, context.files) ?? ''], version);
+  const otherwise =
+    isInInput && !isBeside
+      ? `run "helm dependency build ${reportedPath(chart)}"`
+      : `add {name: ${name}, path: ${isBeside ? reportedPath(beside) : 'A_LOCAL_COPY'}} to charts in the config`;
   if (isFetchable(repository)) return (await fetchChart({ repository, name, version, otherwise }, context)).folder;
   throw new RenderFailure(
     `its dependency ${name} is missing${version ? ` in the version ${version}` : ''}. To supply it, ${otherwise}`,
