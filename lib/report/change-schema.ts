@@ -4,6 +4,7 @@ const count = z.int().nonnegative();
 
 const field = z.object({
   path: z.string(),
+  label: z.string().optional().describe('The path with the names of list items, if it passes any.'),
   before: z.unknown().optional().describe('Absent if the field was added. Credentials are redacted.'),
   after: z.unknown().optional().describe('Absent if the field was removed.'),
 });

@@ -4,7 +4,7 @@ import { waiverText } from '../caveats.ts';
 import { addressOf } from '../html/address.ts';
 import { type SectionRow, section } from '../html/sections.ts';
 import { VERDICT_MARKS } from '../marks.ts';
-import { capitalised, locationOf, subjectOf, VERDICT_TITLES } from '../wording.ts';
+import { locationOf, subjectOf, VERDICT_TITLES } from '../wording.ts';
 import type { DiffLine } from './diff-lines.ts';
 import { type ChangeSummary, changeSummaryOf } from './summary.ts';
 
@@ -79,8 +79,9 @@ export function changeViewOf(report: Report): { change?: object } {
     reason,
     history,
     extent,
-    basis: capitalised(basis),
+    basis,
     attention: section({ id: 'new', title: 'What is newly wrong' }, attentionRows(summary)),
+    hasDiffs: !leads || units.length > 0 || config !== undefined,
     config: config && { sentence: config.sentence, lines: linesOf(config.lines) },
     units: units.map(({ name, tally, objects }) => ({
       name,

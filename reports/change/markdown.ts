@@ -93,6 +93,6 @@ export function commentOn(report: Report, summary: ChangeSummary, most: number):
       folded(`<code>${asHtml(each.check.id)}</code>: ${amountOf(each)}`, findingsText(each, most)),
     ),
     ...diffSections(summary, most),
-    `Compared ${code(basis)} · ${code(selectionOf(report))} · snapshot ${code(report.snapshot.digest.slice(0, 19))}`,
+    `Compared with ${code(basis)} · ${code(selectionOf(report))} · snapshot ${code(report.snapshot.digest.slice(0, 19))}`,
   ];
 }

@@ -36,7 +36,7 @@ export interface ChangeSummary {
   reason: string;
   extent: string;
   history?: string;
-  /** "since origin/main (1a2b3c4)" or "against cluster" */
+  /** What it was compared with: "origin/main at 1a2b3c4", a path or "cluster". */
   basis: string;
   /** Under --since, the new ones. The mandatory come first. */
   findings: CheckFindings[];
@@ -117,14 +117,15 @@ const picked = <Item>(items: Item[] = [], positions: number[] = []): Item[] =>
   positions.flatMap((position) => items[position] ?? []);
 
 export function changeSummaryOf(report: Report, change: Change): ChangeSummary {
-  const { since, commit = '', against } = change;
+  const { since, commit = '', against = '' } = change;
   const [fresh, waived] = [new Set(change.findings?.new), new Set(change.findings?.waived)];
+  const alike = ({ reason, location }: ReportObject): unknown => [reason, location];
   const all = report.checks
     .map((check) => {
       const own = check.objects.filter(
         ({ status, fingerprint }) => status === 'non-compliant' && (!since || fresh.has(fingerprint)),
       );
-      return { check, own, objects: acrossUnits(own, ({ reason, location }) => [reason, location]) };
+      return { check, own, objects: acrossUnits(own, alike) };
     })
     .filter(({ objects }) => objects.length > 0)
     .sort((a, b) => Number(b.check.mandatory) - Number(a.check.mandatory));
@@ -140,14 +141,17 @@ export function changeSummaryOf(report: Report, change: Change): ChangeSummary {
     reason: since ? reasonOf(change, all) : verdictReason(report),
     extent: extentOf(change),
     history: historyOf(change),
-    basis: since ? `since ${since} (${commit.slice(0, 7)})` : `against ${against}`,
+    basis: since ? `${since} at ${commit.slice(0, 7)}` : against,
     findings: since ? all.filter(isListed) : [],
     removals: acrossUnits(removals, ({ loss }) => loss)
       .map((object) => ({ subject: subjectOf(object), loss: object.loss }))
       .sort((a, b) => Number(!a.loss) - Number(!b.loss)),
     rights: of(RIGHTS)?.check.mandatory ? [] : (of(RIGHTS)?.objects ?? []),
     waived: report.checks.flatMap(({ id, objects }) =>
-      objects.filter(({ fingerprint }) => waived.has(fingerprint)).map((object) => ({ check: id, object })),
+      acrossUnits(
+        objects.filter(({ fingerprint }) => waived.has(fingerprint)),
+        alike,
+      ).map((object) => ({ check: id, object })),
     ),
     unseen: picked(report.coverage?.unseen, change.unseen),
     problems: picked(report.problems, change.problems),

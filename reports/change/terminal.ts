@@ -6,7 +6,7 @@ import { printable } from '../../lib/support/text.ts';
 import { problemText, waiverText } from '../caveats.ts';
 import { findingLines } from '../terminal-findings.ts';
 import { andMore, terminalProse, wrapped } from '../terminal-text.ts';
-import { counted, locationOf, selectionOf, sourceOf, subjectOf, VERDICT_TITLES } from '../wording.ts';
+import { counted, locationOf, selectionOf, subjectOf, VERDICT_TITLES } from '../wording.ts';
 import type { DiffLine } from './diff-lines.ts';
 import { type ChangeSummary, changeSummaryOf, type CheckFindings, type ObjectDiff } from './summary.ts';
 
@@ -86,9 +86,9 @@ export function renderChange(report: Report, change: Change, files: string[], co
   const summary = changeSummaryOf(report, change);
   const { verdict, reason, extent, history, basis } = summary;
   if (!change.since)
-    return textOf([...changeBlocks(summary, colors), [printable(`Compared ${basis}. ${extent}`)]], width);
+    return textOf([...changeBlocks(summary, colors), [printable(`Compared with ${basis}. ${extent}`)]], width);
   const ending = [
-    printable(`Compared ${sourceOf(report)} ${basis}; ${selectionOf(report)}.`),
+    printable(`Compared with ${basis}; ${selectionOf(report)}.`),
     extent,
     history,
     `${colors[VERDICT_COLORS[verdict]](colors.bold(`CHANGE ${VERDICT_TITLES[verdict].toUpperCase()}`))}: ${reason}`,

@@ -7,9 +7,9 @@ import { valueAt } from '../../lib/support/field-path.ts';
 import { type EarlierObject, removedObjects, updates } from '../../lib/views/upgrade/updates.ts';
 
 const LOSSES = new Map([
-  [typeKey(PERSISTENT_VOLUME_CLAIM), 'its volume, unless the reclaim policy is Retain'],
-  [typeKey(NAMESPACE), 'every object in it'],
-  [typeKey(CRD), 'every custom resource of its kind'],
+  [typeKey(PERSISTENT_VOLUME_CLAIM), 'Its volume goes with it, unless the reclaim policy is Retain'],
+  [typeKey(NAMESPACE), 'Every object in it goes too'],
+  [typeKey(CRD), 'Every custom resource of its kind goes too'],
 ]);
 
 const annotationOf = ({ metadata }: KubeObject, key: string): string => metadata.annotations?.[key] ?? '';
@@ -94,7 +94,7 @@ export const dataLoss = defineCheck({
       const place = { subject: object, removed: { unit: unitName, location } };
       yield isKept(earlier, removed)
         ? compliant(place, 'It leaves the manifests, and its installer keeps it.')
-        : nonCompliant(place, `The change removes the ${describeObject(object)}, and with it ${loss}.`);
+        : nonCompliant(place, `The change removes the ${describeObject(object)}. ${loss}.`);
     }
   },
 });
