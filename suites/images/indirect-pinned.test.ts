@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { runCheck } from '../../test/support/checks.ts';
-import { csv, DIGEST, object, PINNED, pod, template } from '../../test/support/objects.ts';
+import { csv, DIGEST, object, observed, PINNED, pod, template } from '../../test/support/objects.ts';
 import { extension, subscription } from '../../test/support/operators.ts';
 import { indirectPinned } from './indirect-pinned.ts';
 
@@ -69,6 +69,15 @@ describe('images-indirect-pinned', () => {
       expect(findings.map(([path]) => path.replace('spec.', ''))).to.have.members(paths);
     });
   }
+
+  it("leaves a bare repository in a chart's values to the chart, which has its tag", () => {
+    const values = {
+      db: { image: { repository: 'mirror/db' } },
+      web: { image: { repository: 'mirror/web', tag: 'v2' } },
+    };
+    const release = observed(object('helm.toolkit.fluxcd.io/v2', 'HelmRelease', 'r', { spec: { values } }));
+    expect(found(release)).to.eql([['spec.values.web.image', 'mirror/web:v2']]);
+  });
 
   it('reads flags in every form, and points at the value', () => {
     const command = ['manager', `--a-image=${LOOSE}`, '--b-image'];

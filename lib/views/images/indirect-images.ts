@@ -1,10 +1,11 @@
 // The images that something will start later: those in env variables, flags, relatedImages and custom resources.
 import type { Config } from '../../config/config.ts';
 import { CONFIG_MAP } from '../../kubernetes/api/kinds.ts';
-import { describeObject, isA, type KubeObject } from '../../kubernetes/api/objects.ts';
+import { describeObject, isA, type KubeObject, typeKey, typeKeyOf } from '../../kubernetes/api/objects.ts';
 import { imagesInSpec, imagesInSetting, promisesImage } from '../../kubernetes/images/image-settings.ts';
 import { CLUSTER_EXTENSION, CSV, type Csv, deploymentConfigOf } from '../../kubernetes/olm/olm.ts';
 import { findPods } from '../../kubernetes/pods/find-pods.ts';
+import { ARGO_APPLICATION_SET, FLUX_RESOURCE_SET, installerOf } from '../../kubernetes/pods/installers.ts';
 import { podKindOf } from '../../kubernetes/pods/pod-kinds.ts';
 import { isWorkloadKind, podTemplatesOf } from '../../kubernetes/pods/pod-templates.ts';
 import { REDACTED } from '../../snapshot/redact.ts';
@@ -161,7 +162,13 @@ function variablesOfInstall(subject: KubeObject): VariableHolder[] {
   return [{ workload: { namespace }, spec, at: (field) => ({ subject, path: `${path}.${field}` }) }];
 }
 
-const wasRendered = ({ installs }: Entry): boolean => installs !== undefined && installs.unseen === undefined;
+/** The images in an installer's values are judged in what it rendered, and a chart adds its own tag to a bare repository. */
+function imagesOfResource({ object, installs }: Entry, config: Config): ImageUse[] {
+  if (!installerOf(object)) return specImagesOf(object, config);
+  const isTemplate = [ARGO_APPLICATION_SET, FLUX_RESOURCE_SET].some((type) => typeKey(type) === typeKeyOf(object));
+  if (installs && (installs.unseen === undefined || isTemplate)) return [];
+  return specImagesOf(object, config).filter(({ text }) => /[:@][^/]*$/.test(text));
+}
 
 /** An entry that a container reads is judged at the ConfigMap. */
 const configMaps: View<ConfigMaps> = { ...lookup(CONFIG_MAP), needs: [{ type: CONFIG_MAP, role: 'subjects' }] };
@@ -170,10 +177,7 @@ export const indirectImages: View<IndirectImages> = defineView({
   uses: { containers, csvs, customResources, packagedImages, configMaps },
   compute({ containers, csvs, customResources, packagedImages, configMaps }, { config, store }) {
     const { uses, unseen } = imagesNamedBy([...containers, ...customResources.flatMap(variablesOfInstall)], configMaps);
-    // The images in an installer's values are judged in what it rendered.
-    const inSpecs = customResources
-      .filter((subject) => !wasRendered(store.entryOf(subject)))
-      .flatMap((subject) => specImagesOf(subject, config));
+    const inSpecs = customResources.flatMap((subject) => imagesOfResource(store.entryOf(subject), config));
     return { uses: [...uses, ...csvs.flatMap(relatedImagesOf), ...inSpecs, ...packagedImages], unseen };
   },
 });
