@@ -125,6 +125,11 @@ export const changeFlags = {
   },
 } as const satisfies Record<string, Options>;
 
+export const detailsFlag = {
+  type: 'boolean',
+  describe: 'Print every finding, unit and unseen entry, however long the summary gets',
+} as const;
+
 export const formatFlag = { ...commaSeparated, describe: `Any of ${FORMAT_NAMES.join(', ')}` } as const;
 
 export const reportPositional = { type: 'string', demandOption: true, describe: 'A report.json' } as const;

@@ -58,6 +58,7 @@ async function load(file: string, { folder, publicKey }: FleetOptions): Promise<
   const files = {
     report: fromFolder(file),
     page: basename(file) === 'report.json' && existsSync(page) ? fromFolder(page) : undefined,
+    fleetPage: relative(dirname(file), join(folder, 'fleet.html')).replaceAll(sep, '/'),
     digest: `sha256:${await sha256Of(file)}`,
   };
   if (report instanceof DamagedReport)

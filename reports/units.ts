@@ -1,5 +1,6 @@
 // What every format says about the units of a run: their verdicts, what is behind each, and how they were rendered.
 import type { Report, UnitReport, UnitVerdict } from '../lib/report/report.ts';
+import { obstaclesByUnit } from '../lib/report/verdict.ts';
 import { getOrCreate, groupBy } from '../lib/support/collections.ts';
 import { counted, VERDICT_TITLES, withSeparators } from './wording.ts';
 
@@ -18,17 +19,19 @@ const TALLY_WORDS = {
   unknown: (count: number) => `${withSeparators(count)} not evaluated`,
   unseen: (count: number) => `${withSeparators(count)} unseen`,
   error: (count: number) => counted(count, 'error'),
+  nearby: (count: number) => `${withSeparators(count)} unseen beside it`,
   waived: (count: number) => `${withSeparators(count)} waived`,
 };
 
 /** Worst first. */
-export function unitsOf({ units = [], checks, coverage, problems }: Report): UnitSummary[] {
+export function unitsOf(report: Report): UnitSummary[] {
+  const { units = [], checks, coverage, problems } = report;
   if (units.length === 0) return [];
   const counts = new Map<string | undefined, Record<string, number>>();
   const failedChecks = new Map<string | undefined, Set<string>>();
-  function add(unit: string | undefined, what: keyof typeof TALLY_WORDS): void {
+  function add(unit: string | undefined, what: keyof typeof TALLY_WORDS, count = 1): void {
     const own = getOrCreate(counts, unit, () => ({}));
-    own[what] = (own[what] ?? 0) + 1;
+    own[what] = (own[what] ?? 0) + count;
   }
 
   for (const { id, mandatory, objects } of checks) {
@@ -40,6 +43,8 @@ export function unitsOf({ units = [], checks, coverage, problems }: Report): Uni
   }
   for (const { unit } of coverage?.unseen ?? []) add(unit, 'unseen');
   for (const { unit, severity } of problems) if (severity === 'error') add(unit, 'error');
+  const obstaclesOf = obstaclesByUnit(report, units);
+  for (const own of units) add(own.name, 'nearby', obstaclesOf(own).filter(({ unit }) => unit !== own.name).length);
 
   return units
     .map((unit) => ({
@@ -72,13 +77,18 @@ export const unitsSentence = (report: Report): string | undefined =>
 
 /** The sentences that say how a unit was rendered, and what was assumed. */
 export function renderingOf({ rendering = {}, note }: UnitReport): string[] {
-  const { kubeVersion, release, namespace, values = [], set = [] } = rendering;
+  const { kubeVersion, release, namespace, values = [], set = [], variables = [], fetched = [] } = rendering;
   const parts = [
     release && `as the release ${release}`,
     namespace && `in the namespace ${namespace}`,
     kubeVersion && `for Kubernetes ${kubeVersion}`,
     values.length > 0 && `with the values of ${values.join(', ')}`,
+    variables.length > 0 && `with the config's stand-ins for ${variables.join(', ')}`,
     set.length > 0 && `setting ${set.join(', ')}`,
   ].filter(Boolean);
-  return [...(parts.length > 0 ? [`Rendered ${parts.join(', ')}.`] : []), ...(note ? [note] : [])];
+  return [
+    ...(parts.length > 0 ? [`Rendered ${parts.join(', ')}.`] : []),
+    ...fetched.map(({ url, version, digest }) => `Fetched ${[url, version].filter(Boolean).join(' ')} (${digest}).`),
+    ...(note ? [note] : []),
+  ];
 }

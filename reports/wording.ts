@@ -24,8 +24,9 @@ export const locationOf = ({ location }: Pick<ReportObject, 'location'>): string
 export const checksWith = (report: Report, status: CheckReport['status']): CheckReport[] =>
   report.checks.filter((check) => check.status === status);
 
-/** An entry stands for an object, a file, or all the objects of a kind that a cluster would not list. */
-export function nounOfUnseen({ kind, name, location }: Unseen): 'object' | 'file' | 'list' {
+/** An entry stands for an object, a file, another tool's project, or all the objects of a kind that a cluster would not list. */
+export function nounOfUnseen({ cause, kind, name, location }: Unseen): 'object' | 'file' | 'list' | 'project' {
+  if (cause === 'other-tool' && (name === '.' || location?.file.startsWith(`${name}/`))) return 'project';
   if (kind === 'File') return 'file';
   return name === '*' && !location ? 'list' : 'object';
 }

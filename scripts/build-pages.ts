@@ -40,9 +40,9 @@ const common: BuildOptions = {
 };
 
 export async function buildPages(): Promise<Metafile[]> {
-  const pages = (report: string, catalog: string, fleet?: string): BuildOptions => ({
+  const pages = (report: string, catalog: string, fleet: string): BuildOptions => ({
     ...common,
-    entryPoints: { report, catalog, ...(fleet && { fleet }) },
+    entryPoints: { report, catalog, fleet },
   });
   const results = await Promise.all([
     build({
@@ -52,7 +52,7 @@ export async function buildPages(): Promise<Metafile[]> {
       outExtension: { '.js': '.cjs' },
     }),
     build({
-      ...pages('reports/browser/main.ts', 'catalog/browser/main.ts'),
+      ...pages('reports/browser/main.ts', 'catalog/browser/main.ts', 'reports/browser/fleet.ts'),
       target: 'es2022',
       // This build of the runtime carries its licence, which has to travel with every report.
       alias: { handlebars: 'handlebars/dist/handlebars.runtime.min.js' },

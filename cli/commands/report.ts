@@ -1,7 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { contentsOf, formatsNamed, RESULT_FILES, writeInto } from '../../reports/index.ts';
 import { renderSummary } from '../../reports/terminal.ts';
-import { defineCommand, formatFlag, reportPositional, single } from '../flags.ts';
+import { defineCommand, detailsFlag, formatFlag, reportPositional, single } from '../flags.ts';
 import { loadReport } from '../paths.ts';
 import { colors, width } from '../terminal.ts';
 
@@ -13,6 +13,7 @@ export const reportCommand = defineCommand({
       .positional('report', reportPositional)
       .options({
         'output-dir': { ...single, alias: 'o', describe: "Folder for the reports (default: the report's own)" },
+        details: detailsFlag,
         format: { ...formatFlag, default: ['html'] },
       })
       .example('$0 report report.json --format junit,sarif', 'Add two formats beside it'),

@@ -100,6 +100,8 @@ export interface Check<Inputs extends Views = Views> {
   presumes?: { type: GroupKind; name: string };
   /** The reason shown when it examined nothing. */
   skipReason: string;
+  /** Takes the place of `skipReason` where it had subjects, and something else kept it from examining them. */
+  whyPassedOver?(inputs: NoInfer<ValuesOf<Inputs>>): string | false;
   /** A pure function. It yields a result for everything that it examined. */
   run(inputs: ValuesOf<Inputs>, context: RunContext): Iterable<Result>;
 }

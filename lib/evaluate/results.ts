@@ -42,7 +42,7 @@ export function* resultsOf(check: Check, passes: Pass[]): Generator<[Result, Pas
       } else if (pass.owns(holder)) {
         getOrCreate(reported, holder, () => new Set()).add(spotOf(result.place));
         yield [result, pass];
-      } else {
+      } else if (result.place.subject.kind !== 'Namespace' || concerns(pass, result.place.subject, passes)) {
         foreign.push([result, pass]);
       }
     }

@@ -1,9 +1,11 @@
 // Runs one check and turns its results into report objects.
-import { type Fix, type Result, unknown } from '../check/check.ts';
+import { type Check, type Fix, type Result, unknown } from '../check/check.ts';
 import { offeredFix } from '../check/fix.ts';
 import { homeNamespace } from '../kubernetes/api/home-namespace.ts';
+import { isObserved } from '../kubernetes/api/objects.ts';
 import { createFingerprinter } from '../report/fingerprint.ts';
 import type { CheckReport, ReportObject } from '../report/report.ts';
+import { valueAdvice } from '../snapshot/chart-values.ts';
 import { locate } from '../snapshot/lines.ts';
 import type { Entry } from '../snapshot/snapshot.ts';
 import type { Store } from '../snapshot/store.ts';
@@ -84,6 +86,9 @@ const byPlace = (a: ReportObject, b: ReportObject): number =>
   compareText(a.kind, b.kind) ||
   compareText(a.name, b.name);
 
+const skipReasonOf = ({ whyPassedOver, inputs: views, skipReason }: Check, passes: Pass[]): string =>
+  (whyPassedOver && passes.map(({ inputs }) => whyPassedOver(inputs.valuesOf(views))).find(Boolean)) || skipReason;
+
 function evaluate(planned: PlannedCheck, { passes, waivers, isSubject, allObjects, onFinding }: RunState): Outcome {
   const { check } = planned;
   const unseen = passes.map(({ inputs }) => inputs.unseenBehind(check.inputs));
@@ -96,7 +101,9 @@ function evaluate(planned: PlannedCheck, { passes, waivers, isSubject, allObject
   for (const [given, pass] of resultsOf(check, passes)) {
     const { store } = pass;
     const result = withdrawnIfUnseen(given, unseenContext, store);
-    const { place, reason, fields, fix, outlook } = result;
+    const { place, reason, fields, outlook } = result;
+    // In a dump, the pods of an edited template would still have the fault.
+    const fix = place.pod?.hasOffspring && isObserved(place.subject) ? undefined : result.fix;
     const unit = place.removed ? place.removed.unit : pass.unit?.name;
     const isFinding = result.status === 'non-compliant';
     // A waived crash loop must not hold the run up each time that its container starts again.
@@ -122,7 +129,7 @@ function evaluate(planned: PlannedCheck, { passes, waivers, isSubject, allObject
       unit: unit,
       path,
       location: place.removed?.location ?? locate(entry, path),
-      reason,
+      reason: [reason, isFinding && valueAdvice(entry.origin, path)].filter(Boolean).join(' '),
       fields: extended(fields, place.fields ?? {}),
       waiver: waiver && shownOf(waiver),
       fix: status === 'non-compliant' ? offeredFix(fix, entry) : undefined,
@@ -144,7 +151,7 @@ function evaluate(planned: PlannedCheck, { passes, waivers, isSubject, allObject
       ? `Not everything could be read: ${listed(unread, 'and', 4)}.`
       : firstUnknown &&
         `${plural(counts.unknown, 'object')} could not be judged. ${firstUnknown.kind} ${firstUnknown.name}: ${firstUnknown.reason}`;
-  if (!limitation && objects.length === 0) return emptyOutcome('skipped', check.skipReason);
+  if (!limitation && objects.length === 0) return emptyOutcome('skipped', skipReasonOf(check, passes));
   const status = counts.nonCompliant > 0 ? 'failed' : limitation ? 'error' : 'passed';
   return { status, reason: limitation, counts, objects, byUnit, isUnconfined: unread.length > 0 };
 }

@@ -13,6 +13,8 @@ export interface Member {
   /** Its report.json and its page, from the fleet's folder. */
   report: string;
   page?: string;
+  /** The fleet's page, from its own folder. */
+  fleetPage?: string;
   /** Of the bytes of its report.json. */
   digest: string;
   /** These are absent if its report could not be used. */

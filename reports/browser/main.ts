@@ -4,8 +4,10 @@ import { type Filters, type Group, groupResults, type PageCheck, type PageData }
 import renderGroups from '../templates/groups.hbs';
 import renderNotes from '../templates/notes.hbs';
 import renderResults from '../templates/results.hbs';
+import { connectControlFilters } from './controls.ts';
 import { element, elements, onClick } from './dom.ts';
 import { foundElsewhere } from './elsewhere.ts';
+import { offerWayBack } from './fleet-link.ts';
 import { connectFolds } from './folds.ts';
 import { connectNavigation } from './navigation.ts';
 
@@ -53,6 +55,11 @@ window.addEventListener('afterprint', () => {
   if (onScreen) list.replaceChildren(...onScreen);
   onScreen = undefined;
 });
+const coverNote = Object.assign(document.createElement('p'), { className: 'on-paper cover-filter' });
+element('.verdict > div').append(coverNote);
+
+offerWayBack();
+connectControlFilters();
 connectFolds('.fold, .control');
 
 connectNavigation({
@@ -62,9 +69,12 @@ connectNavigation({
     filters = choices;
     groups = groupResults(checks, filters);
     list.innerHTML = renderGroups(groupsView(groups, filters));
+    const narrowing = element('#filtered span').textContent;
+    coverNote.textContent = narrowing && `This copy lists only the results for ${narrowing}.`;
     element('#summary').textContent = summaryOf(groups);
     element('#notes').innerHTML = renderNotes({
-      unitVerdict: document.querySelector<HTMLElement>('[name=unit] :checked')?.dataset.verdict,
+      unit: JSON.parse(document.querySelector<HTMLElement>('[name=unit] :checked')?.dataset.verdict || 'null') as
+        object | null,
       notes: notesOn(checks, filters),
       elsewhere: foundElsewhere(choices),
     });

@@ -74,9 +74,14 @@ export function connectNavigation({ show, name, checkIds }: Page): void {
   }
 
   const finishTyping = onChoice(() => {
+    const before = wantedIn(drawn ?? '');
+    // Back returns to the view before, and not to each letter that was typed.
+    const isTyping =
+      before.has('search') && drawn === addressOf({ ...readChoices(), search: before.get('search') ?? '' });
     lost.hidden = true;
+    remember();
     draw();
-    history.replaceState(currentPlace(), '', drawn);
+    history[isTyping ? 'replaceState' : 'pushState'](currentPlace(), '', drawn);
   });
 
   document.addEventListener('click', (event) => {
@@ -85,7 +90,10 @@ export function connectNavigation({ show, name, checkIds }: Page): void {
     event.preventDefault();
     finishTyping();
     remember();
-    history[link.hash === location.hash ? 'replaceState' : 'pushState'](null, '', link.hash);
+    const { search } = readChoices();
+    const hash =
+      search && link.matches('.keeps-search') ? `${link.hash}&${new URLSearchParams({ search })}` : link.hash;
+    history[hash === location.hash ? 'replaceState' : 'pushState'](null, '', hash);
     followAddress();
   });
   window.addEventListener('popstate', followAddress);

@@ -1,4 +1,4 @@
-// fleet.html: a matrix of members against controls and checks. It needs no script.
+// fleet.html: a matrix of members against controls and checks. It is complete without its script.
 import type { Cell, Fleet, Member, Row } from '../../lib/report/fleet.ts';
 import { CONTROL_LABELS } from '../controls.ts';
 import { renderPage } from '../html/page.ts';
@@ -29,18 +29,31 @@ const DAY = 86_400_000;
 /** Each part is encoded, so that no folder's name can be read as a scheme. */
 const hrefOf = (path: string): string => path.split('/').map(encodeURIComponent).join('/');
 
-/** Long context names differ at their end. */
-const headingOf = (name: string): string =>
-  name.length > HEADING_LENGTH ? `…${name.slice(1 - HEADING_LENGTH)}` : name;
+/** Long names are cut to their end or else to their start, where that still tells them apart. */
+function headingsOf(names: string[]): string[] {
+  const cuts = [
+    (name: string) => `…${name.slice(1 - HEADING_LENGTH)}`,
+    (name: string) => `${name.slice(0, HEADING_LENGTH - 1)}…`,
+  ];
+  const candidates = cuts.map((cut) => names.map((name) => (name.length > HEADING_LENGTH ? cut(name) : name)));
+  return candidates.find((headings) => new Set(headings).size === names.length) ?? names;
+}
+
+/** A member's page, which is told the way back. */
+const linkTo = ({ page, fleetPage, report }: Member): string =>
+  page ? `${hrefOf(page)}${fleetPage ? `?${new URLSearchParams({ fleet: hrefOf(fleetPage) })}` : ''}` : hrefOf(report);
+
+const SOURCES = { cluster: 'Cluster', files: 'Files' };
 
 function memberView(member: Member, { createdAt }: Fleet): object {
-  const { verdict, page, report, takenAt } = member;
+  const { verdict, source, takenAt } = member;
   const days = takenAt ? Math.floor((Date.parse(createdAt) - Date.parse(takenAt)) / DAY) : 0;
   return {
     ...member,
     mark: VERDICT_MARKS[verdict],
     title: VERDICT_TITLES[verdict],
-    href: hrefOf(page ?? report),
+    href: linkTo(member),
+    source: source && SOURCES[source],
     read: takenAt?.slice(0, 16).replace('T', ' '),
     age: days > 0 && `${counted(days, 'day')} earlier`,
   };
@@ -52,13 +65,14 @@ function matrixView(rows: Row[], members: Member[], filterOf: (row: Row) => Reco
   const rowView = (row: Row): object => ({
     ...row,
     share: row.failing > 0 && `${row.failing} of ${members.length}`,
-    cells: members.map(({ name, page, report }, index) => {
+    cells: members.map((member, index) => {
+      const { name, page } = member;
       const cell = row.cells[index];
       const { mark, label } = appearanceOf(cell);
       return {
         mark,
         text: `${name}: ${label}${cell?.findings ? `, ${counted(cell.findings, 'finding')}` : ''}`,
-        href: page ? `${hrefOf(page)}${cell ? `#${new URLSearchParams(filterOf(row))}` : ''}` : hrefOf(report),
+        href: `${linkTo(member)}${page && cell ? `#${new URLSearchParams(filterOf(row))}` : ''}`,
       };
     }),
   });
@@ -66,7 +80,11 @@ function matrixView(rows: Row[], members: Member[], filterOf: (row: Row) => Reco
     legend: (Object.keys(LABELS) as Cell['status'][])
       .map((status) => appearanceOf({ status }))
       .filter(({ label }) => shown.has(label)),
-    columns: members.map(({ name }) => ({ name, heading: headingOf(name) })),
+    columns: headingsOf(members.map(({ name }) => name)).map((heading, index) => ({
+      name: members[index]?.name,
+      heading,
+    })),
+    size: `${counted(rows.length, 'row')} for ${counted(members.length, 'member')}`,
     rows: rows.map(rowView),
   };
 }

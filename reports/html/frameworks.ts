@@ -5,6 +5,7 @@ import { type Control, CONTROL_LABELS, controlsByStatus, countsText, evidenceOf 
 import { markOfCheck, markOfObject, MARKS } from '../marks.ts';
 import { counted } from '../wording.ts';
 import { resultView } from './listing.ts';
+import { controlKey } from './page-checks.ts';
 
 const SAMPLES = 3;
 const WAIVED_FINDINGS = 50;
@@ -20,12 +21,11 @@ const CONTROL_MARKS: Record<Control['status'], string> = {
   passed: 'passed',
 };
 
-/** The value of the filter that finds a control's results. */
-const keyOf = (framework: FrameworkReport, control: Control): string => `${framework.id} ${control.id}`;
-
 export const controlsDecidedBy = (id: string, { frameworks = [] }: Report): string[] =>
   frameworks.flatMap((framework) =>
-    framework.controls.filter(({ checks }) => checks.includes(id)).map((control) => keyOf(framework, control)),
+    framework.controls
+      .filter(({ checks }) => checks.includes(id))
+      .map((control) => controlKey(framework.id, control.id)),
   );
 
 /** A few of its worst results, and its waived findings, which an auditor has to see. */
@@ -33,6 +33,8 @@ function checkView(check: CheckReport): object {
   const mark = markOfCheck(check);
   const waived = check.objects.filter(({ status }) => status === 'waived');
   const others = check.objects.filter(({ status }) => status !== 'waived');
+  const faults = others.filter(({ status }) => status !== 'compliant');
+  const samples = (faults.length > 0 ? faults : others).slice(0, SAMPLES);
   const viewsOf = (objects: CheckReport['objects']): object[] =>
     objects.map((object) => resultView({ check, object, mark: markOfObject(object, check) }, { check }));
   return {
@@ -40,13 +42,15 @@ function checkView(check: CheckReport): object {
     label: MARKS[mark].label,
     ran: true,
     reason: check.reason,
-    samples: viewsOf(others.slice(0, SAMPLES).filter(({ status }) => status === others[0]?.status)),
+    samples: viewsOf(samples),
+    moreFindings: faults.length > SAMPLES && counted(faults.length - SAMPLES, 'more finding'),
     waived: viewsOf(waived.slice(0, WAIVED_FINDINGS)),
     moreWaived: waived.length > WAIVED_FINDINGS && counted(waived.length - WAIVED_FINDINGS, 'more waived finding'),
   };
 }
 
 function controlView(framework: FrameworkReport, control: Control, report: Report): object {
+  const key = controlKey(framework.id, control.id);
   const evidence = evidenceOf(control, report);
   const sum = (name: keyof CheckReport['counts']): number =>
     evidence.reduce((total, { check }) => total + (check?.counts[name] ?? 0), 0);
@@ -59,8 +63,8 @@ function controlView(framework: FrameworkReport, control: Control, report: Repor
   const hasResults = Object.values(counts).some(Boolean);
   return {
     ...control,
-    key: keyOf(framework, control),
-    anchor: `control-${keyOf(framework, control).replace(/\s/g, '-')}`,
+    key,
+    anchor: `control-${key.replace(/\s/g, '-')}`,
     mark: CONTROL_MARKS[control.status],
     label: CONTROL_LABELS[control.status],
     attested: attestationText(control),
@@ -79,6 +83,7 @@ export const frameworksOf = (report: Report): object[] =>
   (report.frameworks ?? []).map((framework) => ({
     ...framework,
     legend: controlsByStatus(framework).map(({ status, label, controls }) => ({
+      status,
       mark: CONTROL_MARKS[status],
       label,
       count: controls.length,

@@ -16,12 +16,19 @@ function choicesOf(report: Report): Limit[] {
   const { selection, config, snapshot } = report;
   const adjustments = Object.entries(config.checks).filter(([, expressions]) => expressions.length > 0);
   const excluded = (snapshot.source.type === 'files' && snapshot.source.excluded) || [];
+  const notDeployed = (snapshot.source.type === 'files' && snapshot.source.notDeployed) || [];
   const texts = [
     selection.narrowed && NARROWED,
     !selection.profile && selection.checks !== 'all' && `No profile ran, only the checks ${selection.checks}.`,
     adjustments.length > 0 &&
       `The config adjusts the checks. ${adjustments.map(([key, expressions]) => `${capitalised(key)}: ${listed(expressions)}.`).join(' ')}`,
     scopeOf(report) !== WHOLE_SCOPE && `The scope is narrowed to ${scopeOf(report)}.`,
+    notDeployed.length > 0 &&
+      `Not deployed, and so not judged: ${listed(
+        notDeployed.map(({ path }) => path),
+        'and',
+        3,
+      )}.`,
     excluded.length > 0 && `Excluded: ${listed(excluded, 'and', 3)}.`,
   ];
   return texts.flatMap((text) => (text ? [{ mark: 'skipped', text }] : []));
@@ -50,8 +57,22 @@ export function limitsOf(report: Report): Limit[] {
     ...limit(unevaluated, 'check', 'could not be evaluated in full', 'error', '#status=error'),
     ...limit(accepted, 'unseen object', 'accepted', 'waived', '#unseen'),
     ...limit(waived, 'finding', 'waived', 'waived', '#status=waived'),
+    ...limit(
+      count(report.waivers ?? [], ({ status }) => status === 'expired' || status === 'unused'),
+      'waiver',
+      'expired or unused',
+      'advisory',
+      '#waivers',
+    ),
     ...choicesOf(report),
     ...limit(manual, 'control', 'for a person to confirm', 'manual', '#controls'),
+    ...limit(
+      count(controls, ({ status }) => status === 'attested'),
+      'control',
+      "attested on a person's word",
+      'attested',
+      '#controls',
+    ),
     ...limit(unassessed, 'control', 'not assessed', 'uncovered', '#controls'),
     ...limit(notCovered.length, 'certsuite check', uncovered, 'uncovered', '#not-covered'),
     ...limit(decidedInPart(checks).length, 'check', 'decided only in part', 'partial', '#not-covered'),

@@ -33,7 +33,8 @@ export function resultView({ check, object, mark }: ResultRow, group: Partial<Gr
     location: !isAtOnePlace && locationOf(object),
     path: !isAtOnePlace && object.path,
     fields: fields.map(([name, values]) => ({ name, ...folded(values, FIRST_VALUES) })),
-    fixCommand: fixFlags !== undefined && `kube-certify fix ${fixFlags}`.trim(),
+    fixCommand: fixFlags !== undefined && check.fixCommand && `${check.fixCommand} ${fixFlags}`.trim(),
+    controls: needsRemedy && check.controls?.join(', '),
     check: !group.check && check,
     remedy: !group.check && needsRemedy && previous?.check !== check && check.remediation,
   };
@@ -76,16 +77,16 @@ function notFailing(groups: Group[]): string {
   return parts[0] ? ` (${parts.join(', ')})` : '';
 }
 
-/** "3 findings", or "3 of 71 compliant" where a filter leaves some out. */
+/** "3 findings", or "3 of 71 findings" where a filter leaves some out. */
 function amountIn(group: Group, isNarrowed: boolean): string {
   const { check, results, findings, allFindings } = group;
-  if (allFindings > 0)
+  if (allFindings > 0 && !group.passesHere)
     return `${findings < allFindings ? `${withSeparators(findings)} of ` : ''}${counted(allFindings, 'finding')}${notFailing([group])}`;
   if (!check?.counts.compliant) return '';
   const all = `${withSeparators(check.counts.compliant)} compliant`;
   if (!isNarrowed || results.length === check.counts.compliant) return all;
   // Those that are only counted may match too.
-  return `${unlistedIn(check) > 0 ? 'at least ' : ''}${withSeparators(results.length)} of ${all}`;
+  return `${unlistedIn(check) > 0 ? 'at least ' : ''}${withSeparators(results.length)} compliant`;
 }
 
 const narrowsResults = ({ namespace, unit, search }: Filters): boolean => Boolean(namespace ?? unit ?? search);
@@ -102,7 +103,7 @@ function groupView(group: Group, filters: Filters, shown: number): object {
     ...group,
     edit: editView(group),
     // A resource is not said to have passed, since some check may not have seen it.
-    label: resource && mark === 'passed' ? 'No findings' : MARKS[mark].label,
+    label: group.passesHere ? 'Passed here' : resource && mark === 'passed' ? 'No findings' : MARKS[mark].label,
     tally: amountIn(group, narrowsResults(filters)),
     excuse: check?.status !== 'failed' && check?.reason,
     filteredOut: filteredOut > 0 && `The filters hide ${counted(filteredOut, 'finding')} here.`,

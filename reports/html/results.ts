@@ -1,5 +1,5 @@
 // Filters and groups a report's results. Node uses it for the page as it opens, and the browser for every other view.
-// A filter chooses rows. It never changes the mark of a check, a resource or an edit.
+// A filter chooses rows. It changes no mark, but that of a failed check of which a search finds only passes.
 import { homeNamespace } from '../../lib/kubernetes/api/home-namespace.ts';
 import type { CheckReport, ReportObject } from '../../lib/report/report.ts';
 import { compareText, groupBy } from '../../lib/support/collections.ts';
@@ -14,6 +14,7 @@ export type PageCheck = Omit<CheckReport, 'objects'> & {
   objects: PageObject[];
   /** The controls that it decides, each as "FRAMEWORK CONTROL". */
   controls?: string[];
+  fixCommand?: string;
 };
 
 /** A check without its objects, or the next few objects of the check before it. */
@@ -40,6 +41,8 @@ export interface Group {
   findings: number;
   /** The same without any filter. */
   allFindings: number;
+  /** The check has faults, and none of them is among what was searched for. */
+  passesHere?: boolean;
 }
 
 export const namespaceOf = ({ kind, name, namespace }: PageObject): string =>
@@ -122,6 +125,12 @@ const byEdit = (checks: PageCheck[]): Group[] =>
     groupOf(edit.findings, { edit: { ...edit, rank: index + 1 } }),
   );
 
+/** Whoever searches for an object wants the checks that it fails, not those that others fail. */
+const asSearched = (group: Group): Group =>
+  group.check && !group.check.sawOnlyPart && group.findings === 0 && group.allFindings > 0 && group.results.length > 0
+    ? { ...group, mark: 'passed', passesHere: true }
+    : group;
+
 export function groupResults(checks: PageCheck[], filters: Filters = {}): Group[] {
   const { view, status } = filters;
   const matches = rowMatcher(checks, filters);
@@ -136,5 +145,7 @@ export function groupResults(checks: PageCheck[], filters: Filters = {}): Group[
       if (group.check) return standsAlone(group.check, group, filters);
       // A resource that passed one check and failed another has not passed.
       return group.results.length > 0 && (status !== 'passed' || group.mark === 'passed');
-    });
+    })
+    .map(asSearched)
+    .sort(view === 'edit' ? () => 0 : worstFirst);
 }

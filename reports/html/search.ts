@@ -11,9 +11,40 @@ export const holdsAll = (text: string, words: string[]): boolean => words.every(
 export const checkText = ({ id, description, reason, tags, mandatory }: Finding['check']): string =>
   [id, description, reason, ...tags, mandatory ? 'mandatory' : 'advisory'].join(' ').toLowerCase();
 
+const SHORT_NAMES = new Map(
+  Object.entries({
+    ClusterServiceVersion: 'csv',
+    ConfigMap: 'cm',
+    CronJob: 'cj',
+    CustomResourceDefinition: 'crd',
+    DaemonSet: 'ds',
+    Deployment: 'deploy',
+    HelmRelease: 'hr',
+    HorizontalPodAutoscaler: 'hpa',
+    Ingress: 'ing',
+    Namespace: 'ns',
+    NetworkPolicy: 'netpol',
+    Node: 'no',
+    PersistentVolume: 'pv',
+    PersistentVolumeClaim: 'pvc',
+    Pod: 'po',
+    PodDisruptionBudget: 'pdb',
+    ReplicaSet: 'rs',
+    Service: 'svc',
+    ServiceAccount: 'sa',
+    StatefulSet: 'sts',
+    Subscription: 'sub',
+  }),
+);
+
 function namesOf({ apiVersion, kind, namespace, name }: Finding['object']): string[] {
   const group = apiVersion.replace(/\/?[^/]*$/, '');
-  return [`${kind}/${name}`, `${kind}s/${name}`, `${kind}.${group}/${name}`, `${kind}/${namespace ?? ''}/${name}`];
+  const spellings = [kind, `${kind}s`, SHORT_NAMES.get(kind) ?? kind];
+  return [
+    ...spellings.map((spelling) => `${spelling}/${name}`),
+    `${kind}.${group}/${name}`,
+    `${kind}/${namespace ?? ''}/${name}`,
+  ];
 }
 
 const objectTexts = new WeakMap<Finding['object'], string>();
@@ -23,7 +54,7 @@ export function objectText(object: Finding['object'], mark: Mark): string {
   if (known) return known;
   const { status, container, unit, path, reason, fields, waiver } = object;
   const parts = [labelOfObject(mark), status, container, unit, path, locationOf(object), reason];
-  const text = [...namesOf(object), ...parts, waiver?.reason, waiver?.expires, ...Object.entries(fields).flat(2)]
+  const text = [...namesOf(object), ...parts, ...Object.values(waiver ?? {}), ...Object.entries(fields).flat(2)]
     .join(' ')
     .toLowerCase();
   objectTexts.set(object, text);

@@ -81,7 +81,8 @@ export const crdRoles = defineCheck({
     bindings: lookup(ROLE_BINDING, { optional: true }),
     clusterRoles: lookup(CLUSTER_ROLE, { optional: true }),
   },
-  skipReason: 'No CRD is under test, or no role or namespace is.',
+  skipReason: 'No CRD is under test.',
+  whyPassedOver: ({ crds }) => crds.length > 0 && 'No role of a namespace under test is in the input.',
   *run({ crds, namespaces, csvs, roles, bindings, clusterRoles }, { config }) {
     if (crds.length === 0) return;
     const judge = grantJudge(crds);

@@ -58,7 +58,8 @@ export const resourceQuota = defineCheck({
   remediation: 'Add a ResourceQuota with `requests.cpu`, `requests.memory` or `pods` under `spec.hard`.',
   examples: { failing: withQuota('configmaps: "10"'), passing: withQuota('requests.cpu: "4", requests.memory: 8Gi') },
   inputs: { workloads, admittedPods, quotas: lookup(RESOURCE_QUOTA) },
-  skipReason: 'No workload is in scope, or the manifests hold no ResourceQuota.',
+  skipReason: 'No workload is in scope.',
+  whyPassedOver: ({ workloads }) => workloads.length > 0 && 'The manifests hold no ResourceQuota.',
   *run({ workloads, admittedPods, quotas }) {
     for (const workload of workloads) {
       if (!isObserved(workload.object) && quotas.all.length === 0) continue;

@@ -1,7 +1,8 @@
 import { compliant, defineCheck, nonCompliant, unknown } from '../../lib/check/check.ts';
 import { NODE } from '../../lib/kubernetes/api/kinds.ts';
-import { nameOf } from '../../lib/kubernetes/api/objects.ts';
+import { type KubeObject, nameOf } from '../../lib/kubernetes/api/objects.ts';
 import { grantOf } from '../../lib/kubernetes/pods/privileges.ts';
+import { valueAt } from '../../lib/support/field-path.ts';
 import { lookup } from '../../lib/views/resources.ts';
 import { containersByWorkload } from '../../lib/views/workloads/containers.ts';
 import { manifests, pod, waivingCapability } from '../examples.ts';
@@ -20,6 +21,9 @@ const onRealtimeNode = (container?: string): string =>
     status: {nodeInfo: {kernelVersion: 5.14.0-427.el9.x86_64+rt}}`,
     pod({ spec: 'nodeName: edge-1', container }),
   );
+
+const isRealtime = (node: KubeObject): boolean =>
+  REALTIME_KERNEL.test(String(valueAt(node.status, 'nodeInfo', 'kernelVersion')));
 
 export const sysNice = defineCheck({
   id: 'access-control-sys-nice-realtime-capability',
@@ -40,12 +44,11 @@ export const sysNice = defineCheck({
     passing: onRealtimeNode('securityContext: {capabilities: {add: [SYS_NICE]}}'),
   },
   inputs: { containersByWorkload, nodes: lookup(NODE, { optional: true }) },
-  skipReason: 'No Node has a real-time kernel, or no pod in scope is on a node.',
+  skipReason: 'No pod in scope is on a node.',
+  whyPassedOver: ({ nodes }) => !nodes.all.some(isRealtime) && 'No Node has a real-time kernel.',
   *run({ containersByWorkload, nodes }) {
     const unread = nodes.unread();
-    const realtime = new Set(
-      nodes.all.filter(({ status }) => REALTIME_KERNEL.test(status?.nodeInfo?.kernelVersion ?? '')).map(nameOf),
-    );
+    const realtime = new Set(nodes.all.filter(isRealtime).map(nameOf));
     if (realtime.size === 0 && !unread) return;
 
     for (const [workload, containers] of containersByWorkload) {

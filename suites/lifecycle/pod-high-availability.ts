@@ -74,7 +74,8 @@ export const podHighAvailability = defineCheck({
     }),
   },
   inputs: { workloads, leastReplicas, topology },
-  skipReason: 'No Deployment or StatefulSet is in scope, or the cluster has a single worker.',
+  skipReason: 'No Deployment or StatefulSet is in scope.',
+  whyPassedOver: ({ workloads }) => workloads.some(isReplicated) && 'The cluster has a single worker.',
   run: ({ workloads, leastReplicas, topology }) =>
     onSeveralWorkers(
       topology,

@@ -52,7 +52,8 @@ export const podScheduling = defineCheck({
     passing: pod({ spec: 'nodeSelector: {kubernetes.io/os: linux}' }),
   },
   inputs: { workloads, topology },
-  skipReason: 'No workload without the pod label AffinityRequired is in scope, or the cluster has a single worker.',
+  skipReason: 'No workload without the pod label AffinityRequired is in scope.',
+  whyPassedOver: ({ workloads }) => !workloads.every(requiresAffinity) && 'The cluster has a single worker.',
   run: ({ workloads, topology }) =>
     onSeveralWorkers(topology, workloads.filter((workload) => !requiresAffinity(workload)).flatMap(judge)),
 });

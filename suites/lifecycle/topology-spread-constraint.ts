@@ -46,6 +46,7 @@ export const topologySpreadConstraint = defineCheck({
   },
   examples: { failing: spreadBy(HOSTNAME_LABEL), passing: spreadBy(HOSTNAME_LABEL, ZONE_LABEL) },
   inputs: { workloads, topology },
-  skipReason: 'No Deployment or StatefulSet is in scope, or the cluster has a single worker.',
+  skipReason: 'No Deployment or StatefulSet is in scope.',
+  whyPassedOver: ({ workloads }) => workloads.some(isReplicated) && 'The cluster has a single worker.',
   run: ({ workloads, topology }) => onSeveralWorkers(topology, workloads.filter(isReplicated).map(judge)),
 });

@@ -96,7 +96,8 @@ export const networkPolicyDenyAll = defineCheck({
     'Add a NetworkPolicy with `podSelector: {}` and `policyTypes: [Ingress, Egress]`, and allow what is needed, DNS included, in further policies.',
   examples: { failing: withPolicy('Ingress'), passing: withPolicy('Ingress, Egress') },
   inputs: { workloads, policies: lookup(NETWORK_POLICY) },
-  skipReason: 'No workload is in scope, or the manifests hold no NetworkPolicy.',
+  skipReason: 'No workload is in scope.',
+  whyPassedOver: ({ workloads }) => workloads.length > 0 && 'The manifests hold no NetworkPolicy.',
   *run({ workloads, policies }) {
     const judged = workloads.filter(({ object }) => isObserved(object) || policies.all.length > 0);
     for (const [namespace, neighbours] of groupBy(judged, (workload) => workload.namespace)) {

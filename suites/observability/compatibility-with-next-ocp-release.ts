@@ -70,7 +70,8 @@ export const compatibilityWithNextOcpRelease = defineCheck({
     counts: lookup(API_REQUEST_COUNT),
     accounts: lookup(SERVICE_ACCOUNT, { optional: true, metadataOnly: true }),
   },
-  skipReason: 'The input holds no APIRequestCount, which only OpenShift keeps, or no service account is in scope.',
+  skipReason: 'The input holds no APIRequestCount, which only OpenShift keeps.',
+  whyPassedOver: ({ counts }) => counts.all.length > 0 && 'No service account is in scope.',
   *run({ openShift, environment, counts, accounts }, { config }) {
     if (counts.all.length === 0) return;
     const minor = openShift?.kubernetesMinor ?? kubernetesMinorOf(environment.serverVersion);

@@ -112,8 +112,10 @@ export const podDisruptionBudget = defineCheck({
   },
   examples: { failing: budgeted('minAvailable: 2'), passing: budgeted('maxUnavailable: 1') },
   inputs: { workloads, coversByWorkload, budgets, leastReplicas, topology },
-  skipReason:
-    'No Deployment or StatefulSet is in scope, or the manifests hold no PodDisruptionBudget. If the cluster has none either, this check fails there.',
+  skipReason: 'No Deployment or StatefulSet is in scope.',
+  whyPassedOver: ({ workloads }) =>
+    workloads.some(isReplicated) &&
+    'The manifests hold no PodDisruptionBudget. If the cluster has none either, this check fails there.',
   *run({ workloads, coversByWorkload, budgets, leastReplicas, topology }) {
     for (const workload of workloads.filter(isReplicated)) {
       if (!isObserved(workload.object) && budgets.all.length === 0) continue;

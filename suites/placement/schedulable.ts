@@ -63,7 +63,8 @@ export const schedulable = defineCheck({
     passing: manifests(INFRA_NODE, pod({ spec: 'tolerations: [{key: infra, operator: Exists}]' })),
   },
   inputs: { workloads, nodes: lookup(NODE), runtimeClasses: lookup(RUNTIME_CLASS, { optional: true }) },
-  skipReason: 'The input holds no Node, or no workload is in scope.',
+  skipReason: 'No workload is in scope.',
+  whyPassedOver: ({ workloads }) => workloads.length > 0 && 'The input holds no Node.',
   *run({ workloads, nodes, runtimeClasses }) {
     if (nodes.all.length === 0) return;
     const index = new NodeIndex(nodes.all);

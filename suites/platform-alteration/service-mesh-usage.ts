@@ -96,7 +96,9 @@ export const serviceMeshUsage = defineCheck({
     deployments: lookup(DEPLOYMENT, { optional: true, everywhere: true, labelSelector: 'app=istiod' }),
     namespaces: lookup(NAMESPACE, { optional: true, metadataOnly: true }),
   },
-  skipReason: 'No workload is in scope, or the input holds no istiod Deployment.',
+  skipReason: 'No workload is in scope.',
+  whyPassedOver: ({ workloads, deployments }) =>
+    workloads.length > 0 && !deployments.all.some(isIstiod) && 'The input holds no istiod Deployment.',
   *run({ workloads, deployments, namespaces }) {
     const isInstalled = deployments.all.some(isIstiod);
     const unread = isInstalled ? undefined : deployments.unread();

@@ -6,7 +6,6 @@ import { isA, isObserved, type KubeObject, type Labels } from '../../kubernetes/
 import { CSV, currentCsvs } from '../../kubernetes/olm/olm.ts';
 import { withPodDefaults } from '../../kubernetes/pods/pod-defaults.ts';
 import { type PodTemplate, podTemplatesOf, WORKLOAD_TIERS } from '../../kubernetes/pods/pod-templates.ts';
-import { canBeSubject } from '../../snapshot/needs.ts';
 import type { Store } from '../../snapshot/store.ts';
 import { groupBy } from '../../support/collections.ts';
 import { isWithin, joinPaths, parseFieldPath, valueAtSteps } from '../../support/field-path.ts';
@@ -176,12 +175,10 @@ function standaloneWorkloads(store: Store, config: Config): Workload[] {
 
 /** Every workload in the target namespaces, whatever the selector says. Context for checks on other objects. */
 export const allWorkloads: View<Workload[]> = defineView({
-  needs: [
-    ...[...WORKLOAD_TIERS.flat(), CSV].map((type) => ({ type, role: 'subjects' as const })),
-    // Without the right to list these, the pods that they made are still judged.
-    { type: POD_TEMPLATE, role: 'optional' },
-    { type: 'custom-kinds', role: 'optional', only: canBeSubject },
-  ],
+  needs: [...WORKLOAD_TIERS.flat(), CSV, POD_TEMPLATE, 'custom-kinds' as const].map((type) => ({
+    type,
+    role: 'subjects',
+  })),
   compute: (_, { store, scope, config }) =>
     [...standaloneWorkloads(store, config), ...embeddedWorkloads(store)].filter(({ object }) => scope.reaches(object)),
 });
