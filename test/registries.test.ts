@@ -1,3 +1,4 @@
+import { generateKeyPairSync } from 'node:crypto';
 import { expect } from 'chai';
 import { certify, takeSnapshot } from '../index.ts';
 import { documents, outcomeOf } from './support/checks.ts';
@@ -123,6 +124,31 @@ describe('--registries', () => {
 
     it('accepts both formats, and no attestation', async () => {
       expect(await failing('registry-signed', each(), by('cosign.pub'))).to.eql(['agent']);
+    });
+
+    it('accepts an Ed25519 key, and the older format as a referrer', async () => {
+      const cosign = cosignIn(keys.folder);
+      const pem = generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' });
+      cosign('import-key-pair', '--key', keys.write('edwards.pem', pem), '--output-key-prefix', 'edwards');
+      const images = {};
+      for (const [name, key, ...flags] of [
+        ['edwards', 'edwards.key'],
+        ['referrer', 'cosign.key', '--new-bundle-format=false', '--registry-referrers-mode=oci-1-1'],
+      ]) {
+        images[name] = `${registry.host}/${name}@${(await registry.push(`${name}:1`)).digest}`;
+        cosign(
+          'sign',
+          '--yes',
+          '--key',
+          key,
+          '--use-signing-config=false',
+          '--tlog-upload=false',
+          ...flags,
+          images[name],
+        );
+      }
+      expect(await failing('registry-signed', pods(images), by('edwards.pub'))).to.eql(['referrer']);
+      expect(await failing('registry-signed', pods(images), by('cosign.pub'))).to.eql(['edwards']);
     });
 
     it("accepts no other key's", async () => {

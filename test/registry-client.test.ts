@@ -162,6 +162,26 @@ describe('the registry client', () => {
       expect(await ask(`${host}/${WEB}`)).to.eql(foundIn(open));
       expect(storage.requests.map(({ headers }) => headers.authorization)).to.eql([undefined]);
     });
+
+    it('answers the challenge at the end of a redirect, without the first login', async () => {
+      const target = await front(({ url, request: { headers }, response, pass }) => {
+        if (url.pathname === '/token') return reply(response, 200, { token: url.searchParams.get('scope') });
+        if (headers.authorization === 'Bearer repository:shop/web:pull') return pass();
+        reply(response, 401, {}, { 'www-authenticate': `Bearer realm="http://${headers.host}/token"` });
+      });
+      const { host } = await front(({ url, response }) =>
+        reply(response, 307, '', { location: `http://${target.host}${url.pathname.replace('/web/', '/shop/web/')}` }),
+      );
+      login({ auths: { [host]: { auth: BASIC } } });
+      expect(await ask(`${host}/web:1.0`)).to.eql(foundIn(open));
+      expect(JSON.stringify(target.requests)).not.to.include(BASIC);
+    });
+
+    it("takes DOCKER_AUTH_CONFIG before Docker's file", async () => {
+      login({ auths: { [locked.host]: { auth: btoa('old:login') } } });
+      process.env.DOCKER_AUTH_CONFIG = JSON.stringify({ auths: { [locked.host]: { auth: BASIC } } });
+      expect(await ask(locked.tagged(WEB))).to.eql(foundIn(locked));
+    });
   });
 
   describe('on the way there', () => {

@@ -29,7 +29,7 @@ export const cosignIn =
     execFileSync(locateProgram('cosign'), args, {
       cwd: folder,
       stdio: 'pipe',
-      env: { HOME: folder, COSIGN_PASSWORD: '' },
+      env: { HOME: folder, COSIGN_PASSWORD: '', COSIGN_EXPERIMENTAL: '1' },
     });
 
 /** Records each request. `intercept` may answer in the registry's place, or let it `pass`. With `tls` it speaks HTTPS. */

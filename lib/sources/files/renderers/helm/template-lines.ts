@@ -17,8 +17,10 @@ const outlineOf = (template: string): string =>
 
 /** For each item of a list, its position in the outline. Where items were added or left out, only their names tell. */
 function positionsOf(items: unknown[], outlined: unknown[]): number[] {
-  if (items.length === outlined.length) return items.map((_, index) => index);
   const names = outlined.map((item) => textAt(item, 'name') ?? '');
+  const fits = (name: string, index: number): boolean =>
+    name === '' || name.includes(ACTION) || name === textAt(items[index], 'name');
+  if (items.length === outlined.length && names.every(fits)) return items.map((_, index) => index);
   const literal = items.map((item) => names.indexOf(textAt(item, 'name') ?? '\0'));
   const computed = names.flatMap((name, index) => (name.includes(ACTION) ? index : []));
   const [only = -1] = computed.length === 1 && literal.filter((index) => index < 0).length === 1 ? computed : [];
