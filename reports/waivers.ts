@@ -13,7 +13,9 @@ export interface WaiverSummary {
   /** The check that it waives, or that it accepts what is unseen. */
   subject: string;
   scope: string;
+  /** With its owner and its ticket. */
   reason: string;
+  givenReason: string;
   expires?: string;
   /** "3 findings" */
   matches?: string;
@@ -36,6 +38,7 @@ export function waiversOf({ config, waivers: uses = [] }: Report): WaiverSummary
           subject: check ?? 'Unseen objects',
           scope: waiverScope(entry),
           reason: `${reason}${responsibilityOf(rest)}`,
+          givenReason: reason,
           expires,
           matches: use?.matches ? counted(use.matches, check ? 'finding' : 'object') : undefined,
         };
