@@ -1,6 +1,6 @@
 // What `fix` prints: the diff or the fixed stream, then what it repaired and what remains.
-import { diffOf } from '../lib/fix/diff.ts';
-import type { Finding } from '../lib/fix/findings.ts';
+import { type Diff, diffOf } from '../lib/fix/diff.ts';
+import type { FixFinding } from '../lib/fix/findings.ts';
 import type { FixResult } from '../lib/fix/fix.ts';
 import { STDIN } from '../lib/fix/workspace.ts';
 import { groupBy } from '../lib/support/collections.ts';
@@ -19,7 +19,7 @@ const forTerminal = (diff: string): string =>
     .map((line) => (DIFF_COLORS[line.charAt(0)] ?? String)(line.split('\t').map(printable).join('\t')))
     .join('\n');
 
-const byCheck = <Some extends Finding>(findings: Some[]): [string, Some[]][] => [
+const byCheck = <Some extends FixFinding>(findings: Some[]): [string, Some[]][] => [
   ...groupBy(
     findings.toSorted((a, b) => Number(b.mandatory) - Number(a.mandatory)),
     ({ check, mandatory }) => (mandatory ? check : `${check} (advisory)`),
@@ -62,13 +62,22 @@ function summaryOf({ changes, repaired, remaining, report }: FixResult, isApplie
   ];
 }
 
+function caveatOn(diffs: Diff[]): string[] {
+  if (diffs.some(({ applies }) => applies === 'no'))
+    return ['A changed line may hold a credential and is redacted, so this diff does not apply. Use --write.'];
+  return diffs.every(({ applies }) => applies === 'yes')
+    ? []
+    : ['A line after a change may hold a credential and is left out, so "git apply" needs --unidiff-zero.'];
+}
+
 export function printFix(result: FixResult, { write, stdin }: { write?: boolean; stdin?: Buffer }): void {
   const filtered = stdin && result.changes.find(({ file }) => file === STDIN);
   if (stdin) process.stdout.write(filtered?.after ?? stdin);
   const stream = stdin ? process.stderr : process.stdout;
   const inFiles = result.changes.filter((change) => change !== filtered);
-  const diff = inFiles.map(diffOf).join('');
+  const diffs = inFiles.map(diffOf);
+  const diff = diffs.map(({ text }) => text).join('');
   if (diff) stream.write(`${stream.isTTY ? forTerminal(diff) : diff}\n`);
-  const summary = summaryOf(result, Boolean(write) || inFiles.length === 0);
+  const summary = [...(write ? [] : caveatOn(diffs)), ...summaryOf(result, Boolean(write) || inFiles.length === 0)];
   stream.write(`${summary.map(printable).join('\n')}\n`);
 }

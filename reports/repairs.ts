@@ -12,10 +12,23 @@ export function fixFlagsOf({ fix, location }: Pick<ReportObject, 'fix' | 'locati
   return [pins && '--registries', fix.unsafe && '--unsafe'].filter(Boolean).join(' ');
 }
 
+/** Both start at the working folder, and so "." and "../.." also hold paths that do not start with them. */
+const isBelow = (file: string, input: string): boolean =>
+  /^[./]+$/.test(input) ? !file.startsWith(`${input}/../`.replace(/^\.\//, '')) : `${file}/`.startsWith(`${input}/`);
+
+/** `fix` writes only below what --from names. An overlay can pin an image of a base elsewhere. */
+const isWithinReach = ({ location, fix }: ReportObject, inputs: string[]): boolean =>
+  inputs.some((input) => isBelow(location?.file ?? '', input)) ||
+  Boolean(fix?.edits.every(({ op, path }) => op === 'pin' && path.endsWith('].image')));
+
 /** Backticks mark code, and it holds none of the users' text. */
-export function repairSentence({ checks }: Report): string | undefined {
+export function repairSentence({ checks, snapshot: { source } }: Report): string | undefined {
+  const inputs = source.type === 'files' ? source.inputs : undefined;
   const findings = checks.flatMap(({ objects }) => objects.filter(({ status }) => status === 'non-compliant'));
-  const needs = findings.flatMap((finding) => fixFlagsOf(finding) ?? []).sort();
+  const needs = findings
+    .filter((finding) => !inputs || isWithinReach(finding, inputs))
+    .flatMap((finding) => fixFlagsOf(finding) ?? [])
+    .sort();
   if (needs.length === 0) return undefined;
   const share = `${withSeparators(needs.length)} of ${counted(findings.length, 'finding')}`;
   const byFlags = [...groupBy(needs, String)];

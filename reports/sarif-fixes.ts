@@ -1,21 +1,21 @@
-// A finding's edits as SARIF's replacements of text. A report holds no text, so the files are read again.
-import { readFileSync, statSync } from 'node:fs';
+// A finding's edits as SARIF's replacements of text. They are made on the text that the report carries.
 import { diffWordsWithSpace } from 'diff';
 import type { Edit } from '../lib/check/fix.ts';
 import { countLines } from '../lib/parse/documents.ts';
 import { EditRefused, type FieldEdit } from '../lib/parse/edit/edits.ts';
 import { EditableFile } from '../lib/parse/edit/file.ts';
-import { columnOf } from '../lib/parse/edit/layout.ts';
+import { columnOf, lineStartOf } from '../lib/parse/edit/layout.ts';
 import type { Report, ReportObject } from '../lib/report/report.ts';
-import { REDACTED } from '../lib/snapshot/redact.ts';
-import { getOrCreate } from '../lib/support/collections.ts';
+import { HIDDEN } from '../lib/snapshot/origin.ts';
+import { getOrCreate, groupBy } from '../lib/support/collections.ts';
 import { joinPaths } from '../lib/support/field-path.ts';
-import { LIMITS } from '../lib/support/limits.ts';
 
 // Each fix parses its document several times. Past this many characters in all, results go without fixes.
 const BUDGET = 20_000_000;
 // The other units are rendered, and their findings' paths are not those of any file.
-const PLAIN_UNITS = ['bundle', 'catalog'];
+const PLAIN_UNITS = ['bundle', 'catalog', 'files'];
+
+type Document = NonNullable<Report['documents']>[number];
 
 export interface TextFix {
   description: string;
@@ -23,18 +23,6 @@ export interface TextFix {
 }
 
 const needsNoRegistry = (edit: Edit): edit is FieldEdit => edit.op !== 'pin';
-
-function open(file: string): EditableFile | undefined {
-  try {
-    const stats = statSync(file);
-    return stats.isFile() && stats.size <= LIMITS.objectBytes
-      ? new EditableFile(readFileSync(file, 'utf8'))
-      : undefined;
-  } catch {
-    // A report may be rendered far from its files.
-    return undefined;
-  }
-}
 
 /** Word by word, so that nothing of the file but what changes gets into the report. */
 function replacementsBetween(before: string, after: string, firstLine: number): object[] {
@@ -47,6 +35,9 @@ function replacementsBetween(before: string, after: string, firstLine: number): 
     const joined = spans.at(-1)?.end === start ? spans.pop() : undefined;
     spans.push({ start: joined?.start ?? start, end: offset, text: (joined?.text ?? '') + (added ? value : '') });
   }
+  // Past what is hidden, a line's columns are not those of the file.
+  const isUnknown = (at: number): boolean => before.slice(lineStartOf(before, at), at).includes(HIDDEN);
+  if (spans.some(({ start, end, text }) => isUnknown(start) || isUnknown(end) || text.includes(HIDDEN))) return [];
   const lineOf = (at: number): number => firstLine + countLines(before.slice(0, at));
   return spans.map(({ start, end, text }) => ({
     deletedRegion: {
@@ -60,15 +51,17 @@ function replacementsBetween(before: string, after: string, firstLine: number): 
 }
 
 export class TextFixes {
-  private readonly files = new Map<string, EditableFile | undefined>();
+  private readonly files = new Map<Document, EditableFile>();
+  private readonly documents: Map<string, Document[]>;
   private readonly rendered: Set<string | undefined>;
   private budget = BUDGET;
 
-  constructor({ units = [] }: Report) {
+  constructor({ units = [], documents = [] }: Report) {
+    this.documents = groupBy(documents, ({ file }) => file);
     this.rendered = new Set(units.filter(({ kind }) => !PLAIN_UNITS.includes(kind)).map(({ name }) => name));
   }
 
-  /** Those that need no registry, and that still fit the file. */
+  /** Those that need no registry. */
   of(finding: ReportObject): TextFix[] {
     const { fix, unit } = finding;
     if (!fix || this.rendered.has(unit)) return [];
@@ -84,14 +77,16 @@ export class TextFixes {
 
   private replacements({ location, ...identity }: ReportObject, edits: Edit[]): object[] {
     if (!location || this.budget < 0 || edits.length === 0) return [];
-    if (!edits.every(needsNoRegistry) || JSON.stringify(edits).includes(REDACTED)) return [];
-    const file = getOrCreate(this.files, location.file, () => open(location.file));
-    if (!file) return [];
+    const source = this.documents.get(location.file)?.findLast(({ line }) => line <= location.line);
+    if (!source || !edits.every(needsNoRegistry)) return [];
+    const file = getOrCreate(this.files, source, () => new EditableFile(source.text));
+    const line = location.line - source.line + 1;
+    if (line > countLines(source.text) + Number(!source.text.endsWith('\n'))) return [];
     try {
-      const { document, path } = file.objectAt(location.line, identity);
+      const { document, path } = file.objectAt(line, identity);
       this.budget -= document.text.length;
       const { text } = document.apply([edits.map((edit) => ({ ...edit, path: joinPaths(path, edit.path) }))]);
-      return replacementsBetween(document.text, text, file.lineOf(document));
+      return replacementsBetween(document.text, text, source.line);
     } catch (error) {
       if (error instanceof EditRefused) return [];
       throw error;

@@ -1,8 +1,7 @@
-import { relative } from 'node:path';
+import { rmSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { expect } from 'chai';
-import { snapshotOfManifests } from '../lib/sources/files/assemble.ts';
-import { readManifest } from '../lib/sources/files/manifest.ts';
+import { takeSnapshot } from '../index.ts';
 import { digestPinned } from '../suites/images/index.ts';
 import { deprecatedKeys, retiredDomain } from '../suites/labels/index.ts';
 import { certifyFrozen } from '../test/support/checks.ts';
@@ -139,13 +138,11 @@ describe('SARIF', () => {
 });
 
 describe("SARIF's fixes", () => {
-  const text = (labels, os) =>
-    `# é😀\r\n---\r\napiVersion: v1\r\nkind: Pod\r\nmetadata: {name: web, labels: {${labels}}}\r\nspec:\r\n  nodeSelector: {${os}: linux}\r\n  containers: [{name: main, image: web:1}]\r\n`;
-  const [OLD, NEW, BETA] = ['old.example.com/a: b', 'new.example.com/a: b', 'beta.kubernetes.io/os'];
-  const before = text(OLD, BETA);
+  const [OLD, NEW] = ['old.example.com/a: b', 'new.example.com/a: b'];
+  const [BETA, OS] = ['beta.kubernetes.io/os', 'kubernetes.io/os'];
   const config = { labels: { retiredDomains: [{ from: 'old.example.com', to: 'new.example.com' }] } };
 
-  function applied({ artifactChanges: [{ replacements }] }) {
+  function applied(before, { artifactChanges: [{ replacements }] }) {
     const offsetOf = (line, column) => [...before.split('\n', line - 1), ''].join('\n').length + column - 1;
     return replacements.reduceRight(
       (result, { deletedRegion: { startLine, startColumn, endLine, endColumn }, insertedContent }) =>
@@ -156,22 +153,32 @@ describe("SARIF's fixes", () => {
     );
   }
 
-  function textsAfterFixes(onDisk) {
-    const file = relative('.', workspace().write('web.yaml', onDisk));
-    const snapshot = snapshotOfManifests([readManifest(before, file)], []);
-    const { results } = runOf(certifyFrozen([deprecatedKeys, retiredDomain, digestPinned], snapshot, config));
-    return results.map(({ fixes = [] }) => fixes.map(applied));
+  /** The file is gone by the time that the report is rendered. */
+  async function textsAfterFixes(before) {
+    const file = workspace().write('web.yaml', before);
+    const snapshot = await takeSnapshot({ from: [file] });
+    rmSync(file);
+    const report = certifyFrozen([deprecatedKeys, retiredDomain, digestPinned], snapshot, config);
+    expect(JSON.stringify([snapshot, report])).not.to.include('hunter2');
+    return runOf(report).results.map(({ fixes = [] }) => fixes.map((fix) => applied(before, fix)));
   }
 
-  it('are the edits that need no registry', () => {
-    expect(textsAfterFixes(before)).to.eql([
-      [text(OLD, 'kubernetes.io/os')],
-      [text(NEW, BETA), text(`${OLD}, ${NEW}`, BETA)],
-      [],
-    ]);
+  it('are the edits that need no registry', async () => {
+    const text = (labels, os) =>
+      `# é😀\r\n---\r\napiVersion: v1\r\nkind: Pod\r\nmetadata: {name: web, labels: {${labels}}}\r\nspec:\r\n  nodeSelector: {${os}: linux}\r\n  containers: [{name: main, image: web:1}]\r\n`;
+    expect(await textsAfterFixes(text(OLD, BETA))).to.eql([[text(OLD, OS)], [text(NEW, BETA), text(`${OLD}, ${NEW}`, BETA)], []]);
   });
 
-  it('are left out when the file no longer holds the object', () => {
-    expect(textsAfterFixes(before.replace('name: web', 'name: other'))).to.eql([[], [], []]);
+  it('fit around the comments and credentials that the report does not hold', async () => {
+    const text = (labels) =>
+      `apiVersion: v1\nkind: Secret\nstringData:\n  a: |\n    hunter2\n\n    b: hunter2\nmetadata:\n  name: web # hunter2\n  labels:\n    ${labels}\ntype: Opaque\n`;
+    const before = text(`${OLD} # hunter2`);
+    expect(await textsAfterFixes(before)).to.eql([[text(`${NEW} # hunter2`), text(`${OLD} # hunter2\n    ${NEW}`)]]);
+  });
+
+  it('are left out where a credential stands before the edit on its line', async () => {
+    const item = (name, more) => `- {apiVersion: v1, kind: ConfigMap, ${more}metadata: {name: ${name}, labels: {${OLD}}}}\n`;
+    const before = `apiVersion: v1\nkind: List\nitems:\n${item('a', 'data: {password: hunter2}, ')}${item('b', '')}`;
+    expect((await textsAfterFixes(before)).map(({ length }) => length)).to.eql([0, 2]);
   });
 });

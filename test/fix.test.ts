@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, readdirSync, statSync, symlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { expect } from 'chai';
 import { dump, load } from 'js-yaml';
 import { fix } from '../index.ts';
@@ -12,6 +13,9 @@ import { useRegistry } from './support/registry.ts';
 
 const podWith = (image, name = 'web') =>
   `apiVersion: v1\nkind: Pod\nmetadata: {name: ${name}}\nspec:\n  containers:\n    - name: main\n      image: ${image} # ours\n`;
+
+const imagesBuiltIn = (folder) =>
+  String(execFileSync('kustomize', ['build', folder])).match(/(?<=image: ).*/g);
 
 describe('fix', () => {
   const registry = useRegistry({
@@ -191,30 +195,56 @@ describe('fix', () => {
       expect([changes.length, report.verdict]).to.eql([1, 'certified']);
     });
 
-    it('adds no entry that would give two tags one digest', async () => {
+    it('gives each of two tags an entry of its own', async () => {
       const files = withBase('', {
         'base/web.yaml': `${podWith(tagged('web:1'))}---\n${podWith(tagged('web:2'), 'next')}`,
       });
-      const { changes, causes } = await fixed(files, { from: 'prod' });
-      expect(changes).to.eql([]);
-      expect(causes[0]).to.include('would also change');
+      const { path } = await fixed(files, { from: 'prod' });
+      expect(imagesBuiltIn(path('prod'))).to.have.members([pinned('web:1'), pinned('web:2')]);
     });
 
-    it('undoes edits after which the overlay no longer renders', async () => {
-      const patch = '- {op: remove, path: /spec/nodeSelector/beta.kubernetes.io~1os}';
-      const files = withBase(`patches: [{target: {kind: Pod}, patch: "${patch}"}]\n`, {
-        'base/web.yaml': `${podWith(pinned('web:1'))}  nodeSelector: {beta.kubernetes.io/os: linux}\n`,
-        'test/kustomization.yaml': 'resources: [../base]\n',
+    for (const [what, entries] of Object.entries({
+      'whose name has a tag': () => `{name: "${tagged('web:1')}", newTag: "2"}`,
+      'that follows one for another tag': () => `{name: ${tagged('web')}, newTag: "2"}, {name: "${tagged('web:1')}", newTag: "9"}`,
+      'that names what an earlier one made': () => `{name: ${tagged('web')}, newTag: "9"}, {name: "${tagged('web:9')}", newTag: "2"}`,
+    })) {
+      it(`pins the entry ${what}`, async () => {
+        const { path, report } = await fixed(withBase(`images: [${entries()}]\n`));
+        expect([imagesBuiltIn(path('prod')), report.verdict]).to.eql([[pinned('web:2')], 'certified']);
       });
-      const { folder, read } = workspace(files);
-      const { changes, repaired, remaining } = await fix({
-        from: [folder],
-        checks: 'labels-deprecated-keys',
-        write: true,
-      });
-      expect([changes, repaired, read('base/web.yaml')]).to.eql([[], [], files['base/web.yaml']]);
-      expect(remaining.at(-1).cause).to.include('undone');
+    }
+
+    it("gives no overlay outside --from the digest of another's image", async () => {
+      const other = `resources: [../base]\nimages: [{name: ${tagged('web')}, newName: ${tagged('agent')}}]\n`;
+      const folder = workspace(withBase('', { '.git/HEAD': '', 'other/kustomization.yaml': other }));
+      const { changes, causes } = await fixed(folder, { from: 'base' });
+      expect(changes).to.eql([]);
+      expect(causes[0]).to.match(/held back: in \S+other it would change spec.containers\[0\].image of Pod/);
     });
+
+    it('puts no digest where a replacement would take it for the tag', async () => {
+      const options = "{delimiter: ':', index: 2}";
+      const copy = `replacements:\n- source: {kind: Pod, fieldPath: spec.containers.0.image, options: ${options}}\n  targets: [{select: {kind: Pod}, fieldPaths: [metadata.labels.version], options: {create: true}}]\n`;
+      const { changes, causes } = await fixed(withBase(copy));
+      expect(changes).to.eql([]);
+      expect(causes[0]).to.include('metadata.labels.version');
+    });
+
+    const POLICY = '# {"$imagepolicy": "flux-system:web"}';
+    for (const [where, files] of Object.entries({
+      'a plain file': () => ({ 'web.yaml': podWith(tagged('web:1')).replace('# ours', POLICY) }),
+      'an entry of images': () => withBase(`images:\n- name: ${tagged('web')}\n  newTag: "2" ${POLICY}\n`),
+      'a base whose overlay renames the image': () =>
+        withBase(`images: [{name: ${tagged('web')}, newName: ${tagged('agent')}}]\n`, {
+          'base/web.yaml': podWith(tagged('web:1')).replace('# ours', POLICY),
+        }),
+    })) {
+      it(`neither makes nor promises an edit of what Flux's automation writes in ${where}`, async () => {
+        const { changes, causes, report } = await fixed(files(), { checks: 'images-digest-pinned' });
+        expect([changes, report.checks[0].objects[0].fix]).to.eql([[], undefined]);
+        expect(causes[0]).to.include('hands the line to another tool');
+      });
+    }
 
     it('edits no template, and names the value', async () => {
       const { changes, causes, report } = await fixed({
@@ -248,6 +278,15 @@ describe('fix', () => {
       });
       expect([status, stdout]).to.eql([3, stream(pinned('web:1'))]);
       expect(stderr).to.include('stdin cannot be read');
+    });
+
+    it('reads a gzipped stream as run does, and refuses a snapshot', async () => {
+      const { cli, read } = workspace({ 'a.yaml': podWith(tagged('web:1')) });
+      const { status, stdout } = await cli(['fix', '-f', '-'], { input: gzipSync(read('a.yaml')) });
+      expect([status, stdout]).to.eql([1, read('a.yaml')]);
+      await cli(['snapshot', '-f', 'a.yaml', '-o', 's.jsonl']);
+      const refused = await cli(['fix', '-f', '-'], { input: read('s.jsonl') });
+      expect([refused.status, refused.stdout]).to.eql([2, '']);
     });
 
     it('needs files', async () => {

@@ -1,6 +1,6 @@
 import { prepare } from '../../lib/run/prepare.ts';
-import { collectBytes } from '../../lib/support/byte-stream.ts';
-import { UsageError } from '../../lib/support/errors.ts';
+import { collectBytes, openBytes } from '../../lib/support/byte-stream.ts';
+import { causeOf, UsageError } from '../../lib/support/errors.ts';
 import { inMebibytes, LIMITS } from '../../lib/support/limits.ts';
 import { checks } from '../../suites/index.ts';
 import { EXIT_CODES } from '../exit-codes.ts';
@@ -8,7 +8,11 @@ import { defineCommand, selectionFlags, selectionOf, sourceFlags, sourceOf } fro
 import { withProgress } from '../terminal.ts';
 
 async function readStdin(): Promise<Buffer> {
-  const bytes = await collectBytes(process.stdin, LIMITS.fileBytes);
+  const bytes = await openBytes('-')
+    .then(({ chunks }) => collectBytes(chunks, LIMITS.fileBytes))
+    .catch((error: unknown) => {
+      throw new UsageError(`Cannot read standard input: ${causeOf(error)}.`);
+    });
   if (bytes) return bytes;
   throw new UsageError(`Standard input is larger than the limit of ${inMebibytes(LIMITS.fileBytes)}.`);
 }

@@ -1,16 +1,12 @@
-// The findings of a snapshot, with what a report leaves out: the entry behind each, and the edits of the waived ones.
-import type { Check, Fix, Result } from '../check/check.ts';
-import type { Certification } from '../evaluate/certify.ts';
-import { type Pass, passesOver } from '../evaluate/passes.ts';
-import { resultsOf } from '../evaluate/results.ts';
-import { Waivers } from '../evaluate/waivers.ts';
-import type { ReportObject } from '../report/report.ts';
+// The findings of a run, with what its report leaves out: the entry behind each, and the edits that it does not offer.
+import type { Edit, Fix } from '../check/fix.ts';
+import { type Certification, certifySnapshot } from '../evaluate/certify.ts';
+import type { Report, ReportObject } from '../report/report.ts';
 import { locate } from '../snapshot/lines.ts';
 import type { Entry, Snapshot } from '../snapshot/snapshot.ts';
-import type { Unit } from '../snapshot/units.ts';
 
 /** A finding, named as in a report. */
-export interface Finding extends Pick<
+export interface FixFinding extends Pick<
   ReportObject,
   'kind' | 'namespace' | 'name' | 'container' | 'unit' | 'path' | 'location' | 'reason'
 > {
@@ -19,40 +15,54 @@ export interface Finding extends Pick<
 }
 
 export interface Candidate {
-  finding: Finding;
+  finding: FixFinding;
   fix?: Fix;
   isWaived: boolean;
   entry: Entry;
-  unit?: Unit;
 }
 
-function failuresOf(check: Check, passes: Pass[]): [Result, Pass][] {
-  try {
-    return [...resultsOf(check, passes)].filter(([{ status }]) => status === 'non-compliant');
-  } catch {
-    // The report gives such a check the status "error", with the cause.
-    return [];
-  }
+export interface Evaluation {
+  snapshot: Snapshot;
+  report: Report;
+  candidates: Candidate[];
 }
 
-export function candidatesIn(snapshot: Snapshot, { plan, config }: Certification): Candidate[] {
-  const passes = passesOver(snapshot, config);
-  const waivers = new Waivers(config, snapshot.header.takenAt);
-  const units = new Map(snapshot.header.units?.map((unit) => [unit.name, unit]));
-  return plan.checks.flatMap(({ check, mandatory, skipped }) => {
-    const waiverFor = waivers.forCheck(check.id);
-    return (skipped ? [] : failuresOf(check, passes)).map(([{ place, reason, fix }, { store, unit }]): Candidate => {
-      const { subject, writtenIn = subject, container, path } = place;
-      const { name, namespace } = subject.metadata;
-      const entry = store.entryOf(writtenIn);
-      const about = { kind: subject.kind, namespace, name, container, unit: unit?.name, path };
-      return {
-        finding: { check: check.id, mandatory, ...about, location: locate(entry, path), reason },
-        fix,
-        isWaived: waiverFor(place, unit?.name) !== undefined,
-        entry,
-        unit: units.get(entry.unit ?? ''),
-      };
-    });
+export interface Attempt {
+  candidate: Candidate;
+  edits: Edit[];
+}
+
+export function evaluated(snapshot: Snapshot, certification: Certification): Evaluation {
+  const candidates: Candidate[] = [];
+  const report = certifySnapshot(snapshot, certification, (object, { check: { check, mandatory }, entry, fix }) => {
+    const { status, kind, namespace, name, container, unit, path, location, reason } = object;
+    const finding = { check: check.id, mandatory, kind, namespace, name, container, unit, path, location, reason };
+    candidates.push({ finding, fix, isWaived: status === 'waived', entry });
   });
+  return { snapshot, report, candidates };
+}
+
+/** The repair if the flags allow it, and else the first step towards it. */
+function editsOf({ fix }: Candidate, unsafe: boolean): Edit[] {
+  const { edits = [], firstStep = [] } = fix ?? {};
+  return edits.length > 0 && (unsafe || !fix?.unsafe) ? edits : firstStep;
+}
+
+/** The same for the overlays of one base. One field can hold several images. */
+const fieldOf = (edit: Edit, entry: Entry): string =>
+  JSON.stringify([locate(entry, edit.path), entry.object.kind, edit.path, edit.op === 'pin' && edit.image]);
+
+/** The edits that findings ask for. Another check, or another overlay, may want the very edit that a waiver declines. */
+export function attemptsAmong(candidates: Candidate[], unsafe: boolean): { wanted: Attempt[]; declined: Attempt[] } {
+  const waived = new Set(
+    candidates.flatMap(({ isWaived, entry, fix }) =>
+      isWaived && fix ? [...fix.edits, ...(fix.firstStep ?? [])].map((edit) => fieldOf(edit, entry)) : [],
+    ),
+  );
+  const isDeclined = ({ candidate, edits }: Attempt): boolean =>
+    waived.size > 0 && edits.some((edit) => waived.has(fieldOf(edit, candidate.entry)));
+  const attempts = candidates
+    .map((candidate) => ({ candidate, edits: candidate.isWaived ? [] : editsOf(candidate, unsafe) }))
+    .filter(({ edits }) => edits.length > 0);
+  return { wanted: attempts.filter((attempt) => !isDeclined(attempt)), declined: attempts.filter(isDeclined) };
 }

@@ -99,6 +99,42 @@ describe('the rounds of a fix', () => {
   });
 });
 
+describe('what fix leaves alone, and a report does not promise', () => {
+  const proposing = (editOf) =>
+    defineCheck({
+      ...LABEL_CHECKS[0],
+      inputs: { workloads },
+      run: ({ workloads }) =>
+        workloads.map((workload) => ({ ...nonCompliant(workload.at(), 'It is wrong.'), fix: { edits: [editOf(workload)] } })),
+    });
+  const setting = (path) => () => ({ op: 'set', path, value: 'a' });
+  const owner = { apiVersion: 'example.com/v1', kind: 'Shop', name: 'ours', uid: '1' };
+
+  for (const [what, given, editOf, cause] of [
+    [
+      'a value that was redacted',
+      pod('web', {}, { env: [{ name: 'DB', value: 'postgres://web:hunter2@db' }] }),
+      ({ spec }) => ({ op: 'set', path: 'spec.containers[0].env[1]', value: spec.containers[0].env[0] }),
+      'looks like a credential',
+    ],
+    ['the status', pod('web'), setting('status.phase'), 'A controller writes the status'],
+    ['an object with an owner', pod('web', {}, {}, { ownerReferences: [owner] }), setting('spec.hostname'), 'The Shop ours owns it'],
+    ['an encrypted object', { ...pod('web'), sops: { version: '3.10.2' } }, setting('spec.hostname'), 'SOPS'],
+  ]) {
+    it(`is ${what}`, async () => {
+      const { changes, remaining, report } = await fixText(JSON.stringify(given), { catalog: [proposing(editOf)] });
+      expect([changes, report.checks[0].objects[0].fix]).to.eql([[], undefined]);
+      expect(remaining[0].cause).to.include(cause);
+    });
+  }
+
+  it('is every document of a file that SOPS has signed', async () => {
+    const text = `${dump(pod('web'))}---\nnotes: a\nsops:\n  mac: ENC[AES256_GCM,data:a,type:str]\n`;
+    const { changes, remaining } = await fixText(text, { catalog: [proposing(setting('spec.hostname'))] });
+    expect([changes, remaining[0].cause.includes('SOPS')]).to.eql([[], true]);
+  });
+});
+
 describe('any fix', () => {
   const selectors = { 'beta.kubernetes.io/os': 'kubernetes.io/os', 'beta.kubernetes.io/arch': 'kubernetes.io/arch' };
   const mapOf = (...keys) =>

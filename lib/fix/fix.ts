@@ -1,23 +1,29 @@
-// Edits the files and runs the checks again, until no edit is left. What it reports as repaired, it has seen repaired.
+// Edits the files' texts and runs the checks again, until no edit is left. Only then does it write. What it reports as
+// repaired, it has seen repaired.
 import { existsSync, statSync } from 'node:fs';
 import { withRegistryAnswers } from '../run/ask-registries.ts';
-import { type Certification, certifySnapshot } from '../evaluate/certify.ts';
+import type { Certification } from '../evaluate/certify.ts';
+import { EditableFile } from '../parse/edit/file.ts';
 import type { Report } from '../report/report.ts';
+import { startsLikeSnapshot } from '../snapshot/file.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
 import { type FileOptions, readFiles } from '../sources/files/read-files.ts';
 import { Registries } from '../sources/registry/registries.ts';
 import { UsageError } from '../support/errors.ts';
-import { decodeText } from '../support/read-text.ts';
-import { type Candidate, candidatesIn, type Finding } from './findings.ts';
+import { type Attempt, attemptsAmong, evaluated, type Evaluation, type FixFinding } from './findings.ts';
+import { heldBackAmong } from './guard.ts';
 import { Ledger } from './ledger.ts';
-import { digestsFor, editsOf, Proposals } from './proposals.ts';
-import { runRound } from './round.ts';
+import { digestsFor, Proposals } from './proposals.ts';
+import { applied, type Planned, planRound, type Refusals } from './round.ts';
 import { type FileChange, STDIN, Workspace } from './workspace.ts';
 
 // Two checks of plugins could undo each other's edits for ever.
 const MOST_ROUNDS = 20;
 
-export interface FixOptions extends Pick<FileOptions, 'from' | 'values' | 'set' | 'fetch' | 'fetchCharts' | 'onProgress' | 'onNotice'> {
+export interface FixOptions extends Pick<
+  FileOptions,
+  'from' | 'values' | 'set' | 'fetch' | 'fetchCharts' | 'onProgress' | 'onNotice'
+> {
   /** Write the files. Without it the result only says what would change. */
   write?: boolean;
   /** Also make the edits that can change how a workload behaves. */
@@ -31,18 +37,17 @@ export interface FixOptions extends Pick<FileOptions, 'from' | 'values' | 'set' 
 export interface FixResult {
   changes: FileChange[];
   /** The findings that the changes repair, at their lines before. */
-  repaired: Finding[];
+  repaired: FixFinding[];
   /** The findings that are left with the changes made, each with why. Waived ones are not among them. */
-  remaining: (Finding & { cause: string })[];
+  remaining: (FixFinding & { cause: string })[];
   /** On the files as they are left: with the changes if they were written or are to standard input. */
   report: Report;
 }
 
-const UNDONE =
-  "The input no longer rendered with this round's edits, as when a patch names an edited field, so they were undone.";
+const WAIVED = 'A waived finding has the same edit, so the field is left alone.';
+const UNREADABLE = "Its edit was held back: with this round's edits, a part of the input could no longer be read.";
 
-/** Kustomize reads the disk, so until the files are written it renders what they held before. */
-const isRendered = ({ entry }: Candidate): boolean => entry.origin?.writer === 'resource';
+const allRefused = (attempts: Attempt[], refusal: string): Refusals => new Map(attempts.map((each) => [each, refusal]));
 
 const errorsIn = ({ header }: Snapshot): number =>
   header.problems.filter(({ severity }) => severity === 'error').length;
@@ -65,69 +70,67 @@ class Fixer {
   }
 
   async run(): Promise<FixResult> {
-    const { certification, workspace, ledger } = this;
+    const { workspace, ledger } = this;
     const { write, unsafe = false, onNotice } = this.options;
-    const first = await this.read([], onNotice);
-    let [snapshot, candidates] = [first, candidatesIn(first, certification)];
-    for (let round = 0; round < MOST_ROUNDS; round++) {
-      const current = write || round === 0 ? candidates : candidates.filter((candidate) => !isRendered(candidate));
-      const next = await this.afterRound(snapshot, current);
-      if (!next) break;
-      [snapshot, candidates] = [next, candidatesIn(next, certification)];
-    }
+    const first = await this.evaluate(workspace.texts(), onNotice);
+    let last = first;
+    for (let round = 0, next; round < MOST_ROUNDS && (next = await this.afterRound(last)); round++) last = next;
+    if (write) workspace.save();
 
-    const onlySeemsLeft = (candidate: Candidate): boolean =>
-      !write && isRendered(candidate) && ledger.hasRepairFor(candidate);
-    const left = candidates.filter((candidate) => !candidate.isWaived && !onlySeemsLeft(candidate));
+    const left = last.candidates.filter(({ isWaived }) => !isWaived);
     const changes = workspace.changes();
-    const kept = write ? changes : changes.filter(({ file }) => this.stdin && file === STDIN);
-    if (kept.length < changes.length) snapshot = kept.length === 0 ? first : await this.read(kept);
+    const kept = changes.filter(({ file }) => write || (this.stdin && file === STDIN));
+    const asLeft = async (): Promise<Evaluation> =>
+      kept.length === 0 ? first : this.evaluate(new Map(kept.map(({ file, after }) => [file, after])));
     return {
       changes,
       repaired: ledger.repaired(left),
       remaining: left.map((candidate) => ({ ...candidate.finding, cause: ledger.causeOf(candidate, unsafe) })),
-      report: certifySnapshot(snapshot, certification),
+      report: (kept.length === changes.length ? last : await asLeft()).report,
     };
   }
 
-  private async read(changes: FileChange[], onNotice?: FixOptions['onNotice']): Promise<Snapshot> {
-    const { certification, registries, options, stdin } = this;
-    const texts = new Map(stdin && [[STDIN, decodeText(stdin)]]);
-    for (const { file, after } of changes) texts.set(file, after);
-    const snapshot = await readFiles({ ...options, texts, onNotice, config: certification.config });
-    return registries ? withRegistryAnswers(snapshot, certification, registries, options.onProgress) : snapshot;
+  private async evaluate(texts: Map<string, string>, onNotice?: FixOptions['onNotice']): Promise<Evaluation> {
+    const { certification, registries, options } = this;
+    const read = await readFiles({ ...options, texts, onNotice, config: certification.config });
+    const snapshot = registries ? await withRegistryAnswers(read, certification, registries, options.onProgress) : read;
+    return evaluated(snapshot, certification);
+  }
+
+  /** The edits of one round that can be made and do no harm. */
+  private async nextEdits({ snapshot, candidates }: Evaluation): Promise<Planned[]> {
+    const { certification, options, workspace, ledger, registries } = this;
+    const { unsafe = false, onProgress } = options;
+    const { wanted, declined } = attemptsAmong(candidates, unsafe);
+    ledger.refuse(allRefused(declined, WAIVED));
+    const attempts = wanted.filter((attempt) => !ledger.has(attempt));
+    const answers =
+      registries &&
+      (await digestsFor(
+        attempts.flatMap(({ edits }) => edits),
+        registries,
+        onProgress,
+      ));
+    const { planned, refusals } = planRound(attempts, new Proposals(snapshot, workspace, answers));
+    const { made, refusals: unmade } = applied(planned);
+    ledger.refuse(new Map([...refusals, ...unmade]));
+
+    const digests = new Map([...(answers ?? [])].map(([image, { found }]) => [image, found?.digest]));
+    const heldBack = await heldBackAmong(made, { certification, options, workspace, unsafe, digests });
+    ledger.holdBack(heldBack);
+    return made.filter((each) => !heldBack.has(each));
   }
 
   /** What the input holds after one more round of edits. Nothing if there were none, or if they broke it. */
-  private async afterRound(snapshot: Snapshot, candidates: Candidate[]): Promise<Snapshot | undefined> {
-    const { workspace, ledger, registries } = this;
-    const { write, unsafe = false, onProgress } = this.options;
-    const attempts = candidates
-      .map((candidate) => ({ candidate, edits: editsOf(candidate, unsafe) }))
-      .filter((attempt) => attempt.edits.length > 0 && !ledger.has(attempt));
-    const edits = attempts.flatMap((attempt) => attempt.edits);
-    const proposals = new Proposals(
-      snapshot,
-      workspace,
-      registries && (await digestsFor(edits, registries, onProgress)),
-    );
-
-    const undo = workspace.checkpoint();
-    const { made, refusals } = runRound(attempts, proposals);
-    for (const [candidate, refusal] of refusals) ledger.refuse(candidate, refusal);
+  private async afterRound(before: Evaluation): Promise<Evaluation | undefined> {
+    const { workspace, ledger } = this;
+    const { texts, made } = applied(await this.nextEdits(before));
     if (made.length === 0) return undefined;
-    if (write) workspace.save();
-    const next = await this.read(workspace.changes()).catch((error) => {
-      if (!(error instanceof UsageError)) throw error;
-    });
-    if (next && errorsIn(next) <= errorsIn(snapshot)) {
-      ledger.record(made);
-      return next;
-    }
-    undo();
-    if (write) workspace.save();
-    for (const { candidate } of made) ledger.refuse(candidate, UNDONE);
-    return undefined;
+    const after = await this.evaluate(workspace.texts(texts));
+    if (errorsIn(after.snapshot) > errorsIn(before.snapshot)) return void ledger.refuse(allRefused(made, UNREADABLE));
+    for (const [file, text] of texts) file.editable = new EditableFile(text);
+    ledger.record(made);
+    return after;
   }
 }
 
@@ -138,6 +141,8 @@ export function fixFiles(certification: Certification, options: FixOptions): Pro
   if (from.length === 0) throw new UsageError('fix edits files. Name them with --from.');
   if (from.includes('-') !== (stdin !== undefined))
     throw new UsageError('"-" in the option "from" and the option "stdin" go together.');
+  if (stdin && startsLikeSnapshot(Buffer.from(stdin.slice(0, 512)).toString()))
+    throw new UsageError('Standard input is a snapshot, and fix edits manifests. Give it those.');
   const pipe = [...from, ...values].find(isPipe);
   if (pipe)
     throw new UsageError(`fix reads its input more than once, and ${pipe} is a pipe. Name a file, or use "--from -".`);

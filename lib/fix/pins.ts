@@ -1,15 +1,16 @@
 // Where a digest goes: after the reference in the text that wrote it, or into the `images` of a kustomization.
 import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
+import { MADE_IN_RENDERING } from '../check/fix.ts';
 import { EditRefused, type TextEdit } from '../parse/edit/edits.ts';
 import { locate } from '../snapshot/lines.ts';
 import { type Location, type Origin, writerAt } from '../snapshot/origin.ts';
 import type { Entry } from '../snapshot/snapshot.ts';
+import type { Unit } from '../snapshot/units.ts';
 import { KUSTOMIZATION_NAMES } from '../sources/files/walk.ts';
-import { hasFields, unique } from '../support/collections.ts';
+import { hasFields } from '../support/collections.ts';
 import { fieldPath, parseFieldPath, valueAt, valueAtSteps } from '../support/field-path.ts';
-import type { Candidate } from './findings.ts';
-import { MADE_IN_RENDERING, type Target, targetAt, targetInObject } from './targets.ts';
+import { type Target, targetAt, targetInObject } from './targets.ts';
 import type { Workspace } from './workspace.ts';
 
 export interface Pin {
@@ -33,12 +34,11 @@ const imagesIn = (value: unknown): string[] =>
       )
     : [];
 
-/** An entry of `images` rewrites every container of that name, whatever its tag. */
-function refuseRivals({ image }: Pin, neighbours: Entry[]): void {
+/** An entry of `images` rewrites every container of its name, so where there are several tags the name has one too. */
+function entryNameOf({ image }: Pin, neighbours: Entry[]): string {
   const { name } = partsOf(image);
-  const images = unique(neighbours.flatMap(({ object }) => imagesIn(object)));
-  const rival = images.find((other) => other !== image && partsOf(other).name === name);
-  if (rival) throw new EditRefused(`An entry of "images" would also change ${rival}. Give both the same tag.`);
+  const images = neighbours.flatMap(({ object }) => imagesIn(object));
+  return images.some((other) => other !== image && partsOf(other).name === name) ? image : name;
 }
 
 /** With a digest alone, kustomize would drop the tag. */
@@ -48,7 +48,7 @@ const tagAndDigest = ({ image, digest }: Pin): object => {
 };
 
 /** Kustomize and Flux write an entry as a map, and Argo CD as text. */
-function inImagesEntry(pin: Pin, { file: name, line }: Location, neighbours: Entry[], workspace: Workspace): Target {
+function inImagesEntry(pin: Pin, { file: name, line }: Location, workspace: Workspace): Target {
   const file = workspace.open(name);
   const found = file.editable.fieldsAt(line).flatMap(({ document, path }) => {
     const steps = parseFieldPath(path);
@@ -60,33 +60,35 @@ function inImagesEntry(pin: Pin, { file: name, line }: Location, neighbours: Ent
   const site = found.findLast(({ value }) =>
     typeof value === 'string'
       ? value.endsWith(pin.image)
-      : (valueAt(value, 'newName') ?? valueAt(value, 'name')) === partsOf(pin.image).name,
+      : partsOf(String(valueAt(value, 'newName') ?? valueAt(value, 'name'))).name === partsOf(pin.image).name,
   );
   if (!site) throw new EditRefused(MADE_IN_RENDERING);
   if (typeof site.value === 'string')
     return targetAt(file, site, [{ op: 'set', path: '', value: `${site.value}@${pin.digest}` }]);
   if (valueAt(site.value, 'newTag') !== undefined)
     return targetAt(file, site, [{ op: 'set', path: 'digest', value: pin.digest, after: 'newTag' }]);
-  refuseRivals(pin, neighbours);
+  if (valueAt(site.value, 'newName') === pin.image && partsOf(pin.image).tag)
+    return targetAt(file, site, [{ op: 'suffix', path: 'newName', word: pin.image, suffix: `@${pin.digest}` }]);
   const edits = Object.entries(tagAndDigest(pin)).map(([path, value]): TextEdit => ({ op: 'set', path, value }));
   return targetAt(file, site, edits);
 }
 
 /** For an image whose own text cannot be edited, as in a remote base or one that --from does not name. */
 function inNewEntry(pin: Pin, kustomization: string, neighbours: Entry[], workspace: Workspace): Target {
-  refuseRivals(pin, neighbours);
   const file = workspace.open(kustomization);
   const site = file.editable.firstObject();
   const entries = valueAt(site.value, 'images');
   const path = fieldPath('images', Array.isArray(entries) ? entries.length : 0);
-  return targetAt(file, site, [{ op: 'set', path, value: { name: partsOf(pin.image).name, ...tagAndDigest(pin) } }]);
+  return targetAt(file, site, [
+    { op: 'set', path, value: { name: entryNameOf(pin, neighbours), ...tagAndDigest(pin) } },
+  ]);
 }
 
-function inOwnText(pin: Pin, entry: Entry, origin: Origin, neighbours: Entry[], workspace: Workspace): Target {
+function inOwnText(pin: Pin, entry: Entry, origin: Origin, workspace: Workspace): Target {
   const edit = { op: 'suffix', path: pin.path, word: pin.image, suffix: `@${pin.digest}` } as const;
   const location = locate(entry, pin.path) ?? origin;
   const writer = writerAt(origin, pin.path);
-  if (writer === 'images') return inImagesEntry(pin, location, neighbours, workspace);
+  if (writer === 'images') return inImagesEntry(pin, location, workspace);
   if (writer !== 'patch') return targetInObject(edit, entry, origin, workspace);
 
   // A JSON patch or one that stands inline has no object to follow a path through.
@@ -97,22 +99,21 @@ function inOwnText(pin: Pin, entry: Entry, origin: Origin, neighbours: Entry[], 
     : targetInObject(edit, entry, origin, workspace);
 }
 
-/** `neighbours` are the entries of the same unit. */
-export function targetOfPin(
-  pin: Pin,
-  { entry, unit }: Candidate,
-  origin: Origin,
-  neighbours: Entry[],
-  workspace: Workspace,
-): Target {
+interface Pinned {
+  entry: Entry;
+  origin: Origin;
+  unit?: Unit;
+  /** The entries of the same unit. */
+  neighbours: Entry[];
+}
+
+export function targetOfPin(pin: Pin, { entry, origin, unit, neighbours }: Pinned, workspace: Workspace): Target {
   try {
-    return inOwnText(pin, entry, origin, neighbours, workspace);
+    return inOwnText(pin, entry, origin, workspace);
   } catch (error) {
     const files = unit?.kind === 'kustomization' ? KUSTOMIZATION_NAMES.map((name) => posix.join(unit.name, name)) : [];
     const kustomization = files.find((file) => existsSync(file));
-    // Replacements and variables come after `images`, and would undo the entry.
-    const isReachable = CONTAINER_IMAGE.test(pin.path) && writerAt(origin, pin.path) !== 'unknown';
-    if (!(error instanceof EditRefused) || !kustomization || !isReachable) throw error;
+    if (!(error instanceof EditRefused) || !kustomization || !CONTAINER_IMAGE.test(pin.path)) throw error;
     return inNewEntry(pin, kustomization, neighbours, workspace);
   }
 }

@@ -1,10 +1,9 @@
-// Which edits of a finding the flags allow, and where in the files each goes.
-import type { Edit } from '../check/fix.ts';
+// Where in the files each edit of a finding goes.
+import { type Edit, obstacleTo } from '../check/fix.ts';
 import { parseImage } from '../kubernetes/images/image-reference.ts';
 import { EditRefused } from '../parse/edit/edits.ts';
 import { locate } from '../snapshot/lines.ts';
 import { writerAt } from '../snapshot/origin.ts';
-import { REDACTED } from '../snapshot/redact.ts';
 import type { Answer } from '../snapshot/registry-answers.ts';
 import type { Entry, Snapshot } from '../snapshot/snapshot.ts';
 import type { Registries } from '../sources/registry/registries.ts';
@@ -14,19 +13,6 @@ import { targetOfPin } from './pins.ts';
 import { type Target, targetInObject } from './targets.ts';
 import { templateAdvice } from './templates.ts';
 import type { Workspace } from './workspace.ts';
-
-/** A kustomization's patches choose their objects by it, and would silently stop applying. */
-const changesRenderedVersion = ({ entry: { origin }, fix }: Candidate): boolean =>
-  origin?.writer === 'resource' && Boolean(fix?.edits.some(({ path }) => path === 'apiVersion'));
-
-export const isUnsafe = (candidate: Candidate): boolean =>
-  Boolean(candidate.fix?.unsafe) || changesRenderedVersion(candidate);
-
-/** The repair if the flags allow it, and else the first step towards it. */
-export function editsOf(candidate: Candidate, unsafe: boolean): Edit[] {
-  const { edits = [], firstStep = [] } = candidate.fix ?? {};
-  return edits.length > 0 && (unsafe || !isUnsafe(candidate)) ? edits : firstStep;
-}
 
 export const imagesPinnedBy = (edits: Edit[]): string[] =>
   edits.flatMap((edit) => (edit.op === 'pin' ? edit.image : []));
@@ -56,15 +42,14 @@ export class Proposals {
   ) {}
 
   /** Throws an EditRefused that says why the edits cannot be made. */
-  targetOf(candidate: Candidate, edits: Edit[]): Target {
-    const [first, ...others] = edits.map((edit) => this.targetOfEdit(candidate, edit));
+  targetOf({ entry }: Candidate, edits: Edit[]): Target {
+    const [first, ...others] = edits.map((edit) => this.targetOfEdit(entry, edit));
     if (!first || others.some(({ site }) => site.document !== first.site.document))
       throw new EditRefused('Its edits belong to different documents.');
     return { ...first, edits: [first, ...others].flatMap((target) => target.edits) };
   }
 
-  private targetOfEdit(candidate: Candidate, edit: Edit): Target {
-    const { entry } = candidate;
+  private targetOfEdit(entry: Entry, edit: Edit): Target {
     const { origin } = entry;
     if (!origin) throw new EditRefused('No file holds the object.');
     if (writerAt(origin, edit.path) === 'template') {
@@ -72,11 +57,12 @@ export class Proposals {
       const pinned = digest ? `${edit.image}@${digest}` : undefined;
       throw new EditRefused(templateAdvice(locate(entry, edit.path) ?? origin, pinned));
     }
-    if (JSON.stringify(edit).includes(REDACTED))
-      throw new EditRefused('Its value looks like a credential, which fix does not copy.');
+    const obstacle = obstacleTo(edit, entry);
+    if (obstacle) throw new EditRefused(obstacle);
     if (edit.op !== 'pin') return targetInObject(edit, entry, origin, this.workspace);
     const pin = { ...edit, digest: this.digestOf(edit.image) };
-    return targetOfPin(pin, candidate, origin, this.neighboursOf(entry), this.workspace);
+    const unit = this.snapshot.header.units?.find(({ name }) => name === entry.unit);
+    return targetOfPin(pin, { entry, origin, unit, neighbours: this.neighboursOf(entry) }, this.workspace);
   }
 
   private neighboursOf({ unit }: Entry): Entry[] {

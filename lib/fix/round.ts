@@ -2,23 +2,20 @@
 import type { Edit } from '../check/fix.ts';
 import type { EditableDocument } from '../parse/edit/document.ts';
 import { EditRefused, type TextEdit } from '../parse/edit/edits.ts';
-import { EditableFile } from '../parse/edit/file.ts';
 import { groupBy } from '../support/collections.ts';
 import { fieldPath, isWithin, parseFieldPath, valueAtSteps } from '../support/field-path.ts';
-import type { Candidate } from './findings.ts';
+import type { Attempt } from './findings.ts';
 import { imagesPinnedBy, type Proposals } from './proposals.ts';
 import type { Target } from './targets.ts';
+import type { SourceFile } from './workspace.ts';
 
-export interface Attempt {
-  candidate: Candidate;
-  edits: Edit[];
-}
+/** Why each cannot be made. */
+export type Refusals = Map<Attempt, string>;
 
-type Planned = Attempt & { target: Target };
-
-interface RoundResult {
-  made: Attempt[];
-  refusals: Map<Candidate, string>;
+export interface Planned extends Attempt {
+  target: Target;
+  /** Equal for the findings that share an edit, as the overlays of one base do. */
+  identity: string;
 }
 
 /** The fields that an edit changes or moves. An item that is appended disturbs none. */
@@ -56,43 +53,42 @@ function withoutCollisions(planned: Planned[]): Planned[] {
   });
 }
 
-const identitiesOf = ({ file, site, edits }: Target): string[] =>
-  edits.map((edit) => JSON.stringify([file.name, file.editable.lineOf(site.document), edit]));
-
-export function runRound(attempts: Attempt[], proposals: Proposals): RoundResult {
-  const refusals = new Map<Candidate, string>();
-  const all = attempts.flatMap((attempt): Planned[] => {
+/** Finds the text that each edit goes into. */
+export function planRound(attempts: Attempt[], proposals: Proposals): { planned: Planned[]; refusals: Refusals } {
+  const refusals: Refusals = new Map();
+  const planned = attempts.flatMap((attempt): Planned[] => {
     try {
-      return [{ ...attempt, target: proposals.targetOf(attempt.candidate, attempt.edits) }];
+      const target = proposals.targetOf(attempt.candidate, attempt.edits);
+      const { file, site, edits } = target;
+      return [
+        { ...attempt, target, identity: JSON.stringify([file.name, file.editable.lineOf(site.document), edits]) },
+      ];
     } catch (error) {
       if (!(error instanceof EditRefused)) throw error;
-      refusals.set(attempt.candidate, error.message);
+      refusals.set(attempt, error.message);
       return [];
     }
   });
+  return { planned, refusals };
+}
 
-  // Another check, or another overlay of the same base, may want the very edit that a waiver declines.
-  const waived = new Set(all.flatMap(({ candidate, target }) => (candidate.isWaived ? identitiesOf(target) : [])));
-  const wanted = all.filter(({ candidate, target }) => {
-    if (waived.size === 0 || !identitiesOf(target).some((identity) => waived.has(identity))) return true;
-    refusals.set(candidate, 'A waived finding has the same edit, so the field is left alone.');
-    return false;
-  });
-
-  const made: Attempt[] = [];
-  for (const [file, inFile] of groupBy(wanted, ({ target }) => target.file)) {
-    const texts = new Map<EditableDocument, string>();
+/** The files' texts with the edits that can be made now. It changes nothing. */
+export function applied(planned: Planned[]): { texts: Map<SourceFile, string>; made: Planned[]; refusals: Refusals } {
+  const [texts, refusals] = [new Map<SourceFile, string>(), new Map<Attempt, string>()];
+  const made: Planned[] = [];
+  for (const [file, inFile] of groupBy(planned, ({ target }) => target.file)) {
+    const documents = new Map<EditableDocument, string>();
     for (const [document, inDocument] of groupBy(inFile, ({ target }) => target.site.document)) {
       const chosen = [...groupBy(inDocument, ({ target }) => target.site.path).values()].flatMap(withoutCollisions);
       const result = document.apply(chosen.map(({ target }) => target.edits));
-      texts.set(document, result.text);
-      for (const planned of chosen) {
-        const refusal = result.refusals.get(planned.target.edits);
-        if (refusal) refusals.set(planned.candidate, refusal);
-        else made.push(planned);
+      documents.set(document, result.text);
+      for (const each of chosen) {
+        const refusal = result.refusals.get(each.target.edits);
+        if (refusal) refusals.set(each, refusal);
+        else made.push(each);
       }
     }
-    file.editable = new EditableFile(file.editable.with(texts));
+    texts.set(file, file.editable.with(documents));
   }
-  return { made, refusals };
+  return { texts, made, refusals };
 }

@@ -1,5 +1,6 @@
 // From an edit of an object, which may have been rendered, to an edit of the text that wrote the field.
 import { isDeepStrictEqual } from 'node:util';
+import { MADE_IN_RENDERING } from '../check/fix.ts';
 import { EditRefused, type TextEdit } from '../parse/edit/edits.ts';
 import type { Site } from '../parse/edit/file.ts';
 import { locate } from '../snapshot/lines.ts';
@@ -21,9 +22,6 @@ export const targetAt = (file: SourceFile, site: Site, edits: TextEdit[]): Targe
   site,
   edits: edits.map((edit) => ({ ...edit, path: joinPaths(site.path, edit.path) })),
 });
-
-export const MADE_IN_RENDERING =
-  'The field is made in rendering, by a patch, a variable, a replacement or a generator. Edit it there.';
 
 /** Kustomize puts the items that a patch names first, so a rendered list's order says little about its source's. */
 function indexInSource(rendered: unknown[], source: unknown[], index: number): number {

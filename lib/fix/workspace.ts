@@ -1,12 +1,15 @@
 // The files that one `fix` edits: their text as it was and as it is now, and the way back to the disk.
 import { isUtf8 } from 'node:buffer';
 import { accessSync, constants, readFileSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, isAbsolute, relative, sep } from 'node:path';
+import { basename, dirname } from 'node:path';
+import { ENCRYPTED } from '../check/fix.ts';
 import { EditRefused } from '../parse/edit/edits.ts';
 import { EditableFile } from '../parse/edit/file.ts';
+import { isBelow } from '../sources/files/paths.ts';
 import { KUSTOMIZATION_NAMES } from '../sources/files/walk.ts';
 import { getOrCreate } from '../support/collections.ts';
 import { causeOf, UsageError } from '../support/errors.ts';
+import { decodeText } from '../support/read-text.ts';
 import { replaceFile } from './replace-file.ts';
 
 /** How reports name standard input. */
@@ -19,29 +22,26 @@ export interface FileChange {
 }
 
 export class SourceFile {
-  private onDisk: string;
   editable: EditableFile;
 
   /** `real` is absent for standard input. */
   constructor(
     readonly name: string,
     readonly before: string,
-    private readonly real?: string,
+    readonly real?: string,
   ) {
-    this.onDisk = before;
     this.editable = new EditableFile(before);
   }
 
-  save(): void {
-    const { real, editable } = this;
-    if (!real || editable.text === this.onDisk) return;
+  replace(onDisk: string, text: string): void {
+    const { real } = this;
+    if (!real || text === onDisk) return;
     try {
-      if (readFileSync(real, 'utf8') !== this.onDisk) throw new Error('something else changed it in the meantime');
-      replaceFile(real, editable.text);
+      if (readFileSync(real, 'utf8') !== onDisk) throw new Error('something else changed it in the meantime');
+      replaceFile(real, text);
     } catch (error) {
       throw new UsageError(`Cannot write ${this.name}: ${causeOf(error)}. It is as it was.`);
     }
-    this.onDisk = editable.text;
   }
 }
 
@@ -49,15 +49,13 @@ export class SourceFile {
 const rootOf = (path: string): string =>
   realpathSync(KUSTOMIZATION_NAMES.includes(basename(path)) ? dirname(path) : path);
 
-function liesIn(path: string, root: string): boolean {
-  const way = relative(root, path);
-  return way.split(sep)[0] !== '..' && !isAbsolute(way);
-}
-
 /** Any other encoding could not be written back byte for byte. */
 function textOf(bytes: Buffer, name: string): string {
   if (!isUtf8(bytes)) throw new EditRefused(`${name} is not plain text in UTF-8. Save it so, and run fix again.`);
-  return bytes.toString();
+  const text = bytes.toString();
+  // SOPS signs the whole file, also the documents and values that it leaves readable.
+  if (/\bmac"?: *["']?ENC\[/.test(text)) throw new EditRefused(ENCRYPTED);
+  return text;
 }
 
 export class Workspace {
@@ -90,22 +88,34 @@ export class Workspace {
     );
   }
 
-  /** Returns a function that gives every file the text that it has now. */
-  checkpoint(): () => void {
-    const texts = new Map([...this.files.values()].map((file) => [file, file.editable.text]));
-    return () => {
-      for (const file of this.files.values()) file.editable = new EditableFile(texts.get(file) ?? file.before);
-    };
+  /** What to read in place of the disk and of standard input, with some further edits. */
+  texts(edited: ReadonlyMap<SourceFile, string> = new Map()): Map<string, string> {
+    const texts = new Map(this.stdin && [[STDIN, decodeText(this.stdin)]]);
+    for (const [name, file] of this.byName) {
+      const text = edited.get(file) ?? file.editable.text;
+      if (text !== file.before) texts.set(name, text);
+    }
+    return texts;
   }
 
+  /** Edits that belong together may be in several files, so it writes all of them or none. */
   save(): void {
-    for (const file of this.files.values()) file.save();
+    const written: SourceFile[] = [];
+    try {
+      for (const file of this.files.values()) {
+        file.replace(file.before, file.editable.text);
+        written.push(file);
+      }
+    } catch (error) {
+      for (const file of written) file.replace(file.editable.text, file.before);
+      throw error;
+    }
   }
 
   private realPathOf(name: string): string {
     if (!statSync(name).isFile()) throw new EditRefused(`${name} is no regular file. Pipe it into "fix --from -".`);
     const real = realpathSync(name);
-    if (!this.from.some((path) => path !== '-' && liesIn(real, rootOf(path))))
+    if (!this.from.some((path) => path !== '-' && isBelow(real, rootOf(path))))
       throw new EditRefused(`${name} lies outside what --from names, and fix writes nowhere else.`);
     accessSync(real, constants.W_OK);
     return real;

@@ -1,7 +1,6 @@
 // Redacts the text of a document, where redact.ts redacts its value. Every line keeps its number.
 import type { Splice } from '../parse/edit/splices.ts';
 import { nameOfMember, type Node, parseSyntax, resolved, type Scalar } from '../parse/edit/syntax.ts';
-import { YamlError } from '../parse/yaml.ts';
 import { valueAtSteps } from '../support/field-path.ts';
 
 export interface Masking {
@@ -42,15 +41,9 @@ function masked(written: string, { isBlock }: Scalar, shown: unknown, mark: stri
   return written.replace(/\S.*/g, (line) => (kept.has(line.trim()) ? line : mark));
 }
 
-/** The text of one document, with only the values that `shown` has too. Nothing if it does not parse. */
-export function redactSource(text: string, shown: unknown, { mark, between }: Masking): string | undefined {
-  let root: Node | undefined;
-  try {
-    root = parseSyntax(text);
-  } catch (error) {
-    if (error instanceof YamlError) return undefined;
-    throw error;
-  }
+/** The text of one document, with only the values that `shown` has too. Throws a YamlError if it does not parse. */
+export function redactSource(text: string, shown: unknown, { mark, between }: Masking): string {
+  const root = parseSyntax(text);
   const texts = new Map<Scalar, string>();
   for (const [scalar, value] of root ? scalarsIn(root, shown) : []) {
     const written = texts.get(scalar) ?? text.slice(scalar.start, scalar.end);

@@ -295,7 +295,6 @@ export function redactDocument(document: unknown): unknown {
     return { ...(redactDocument({ ...document, items: null }) as object), items: redactDocument(items) };
   // Not structuredClone, which would keep what YAML aliases share in one place.
   const copy: unknown = JSON.parse(JSON.stringify(document));
-  if (typeof apiVersion !== 'string' || typeof kind !== 'string' || !isRecord(metadata)) return redactField('', copy);
-  redact(copy as KubeObject);
-  return copy;
+  if (typeof apiVersion === 'string' && typeof kind === 'string' && isRecord(metadata)) redact(copy as KubeObject);
+  return redactField('', copy);
 }

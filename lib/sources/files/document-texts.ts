@@ -3,6 +3,7 @@
 import { CRD } from '../../kubernetes/api/kinds.ts';
 import { isA, isObserved } from '../../kubernetes/api/objects.ts';
 import { EditableFile } from '../../parse/edit/file.ts';
+import { YamlError } from '../../parse/yaml.ts';
 import { HIDDEN } from '../../snapshot/origin.ts';
 import { redactSource } from '../../snapshot/redact-source.ts';
 import type { Entry } from '../../snapshot/snapshot.ts';
@@ -25,7 +26,12 @@ function shownText(text: string, entries: Entry[]): string | undefined {
   if (lettersOf(plain).replaceAll(HIDDEN, '') === lettersOf(JSON.stringify(items))) return plain;
   // The document is one object, or a List of them.
   const shown = { ...items[0], items };
-  return redactSource(text, shown, { mark: HIDDEN, between: onlyPunctuation });
+  try {
+    return redactSource(text, shown, { mark: HIDDEN, between: onlyPunctuation });
+  } catch (error) {
+    if (error instanceof YamlError) return undefined;
+    throw error;
+  }
 }
 
 /** Changes the entries' origins in place. */

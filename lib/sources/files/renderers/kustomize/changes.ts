@@ -21,6 +21,7 @@ export interface Written extends YamlNode {
 export interface ImageRule {
   image: string;
   newName?: string;
+  newTag?: string;
   location: Location;
 }
 
@@ -114,6 +115,7 @@ const imagesOf = (layer: Layer): ImageRule[] =>
   listAt(layer.settings, 'images').map((entry, index) => ({
     image: textAt(entry, 'name') ?? '',
     newName: textAt(entry, 'newName'),
+    newTag: textAt(entry, 'newTag'),
     location: layer.at('images', index, ['digest', 'newTag', 'newName'].find((key) => textAt(entry, key)) ?? 'name'),
   }));
 

@@ -3,7 +3,7 @@ import { type LineTree, subtreeAt } from '../../../../parse/line-tree.ts';
 import type { FieldOrigin } from '../../../../snapshot/origin.ts';
 import { hasFields, isRecord } from '../../../../support/collections.ts';
 import { fieldPath, type PathStep } from '../../../../support/field-path.ts';
-import type { Change, Written } from './changes.ts';
+import type { Change, ImageRule, Written } from './changes.ts';
 
 // What tells the items of a list apart when patches are merged, in the order of preference.
 const MERGE_KEYS = ['mountPath', 'containerPort', 'port', 'name', 'ip', 'topologyKey'];
@@ -36,19 +36,23 @@ function childOf(parent: Written | undefined, rendered: object, step: PathStep):
   return child === undefined ? undefined : { ...parent, value: child, lines: subtreeAt(lines, [key]) };
 }
 
-const imageName = (image: unknown): string => String(image).replace(/(:[^:/@]*)?(@.*)?$/, '');
+/** As in kustomize, the name of an entry may itself have a tag, and then only that tag matches. */
+const isMatch = (image: string, { image: name }: ImageRule): boolean =>
+  image.startsWith(name) && /^(:[^:/@]*)?(@.*)?$/.test(image.slice(name.length));
+
+function rewritten(image: string, { newName, newTag }: ImageRule): string {
+  const [, name = image, tag = ''] = /^(.*?)(:[^:/@]*)?(@.*)?$/.exec(image) ?? [];
+  return (newName ?? name) + (newTag === undefined ? tag : `:${newTag}`);
+}
 
 /** The entry of `images` that had the last word on an image, unless a patch came after it. */
 function imageRuleAmong(changes: Change[]): FieldOrigin | undefined {
-  let names: string[] = [];
+  let image = '';
   let origin: FieldOrigin | undefined;
   for (const change of changes) {
-    if (isWritten(change)) {
-      [names, origin] = [[imageName(change.value)], undefined];
-    } else if (names.includes(change.image)) {
-      if (change.newName) names.push(change.newName);
-      origin = { ...change.location, writer: 'images' };
-    }
+    if (isWritten(change)) [image, origin] = [String(change.value), undefined];
+    else if (isMatch(image, change))
+      [image, origin] = [rewritten(image, change), { ...change.location, writer: 'images' }];
   }
   return origin;
 }
