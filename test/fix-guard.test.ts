@@ -9,7 +9,8 @@ import { chart, fluxKustomization, helmRelease, locateRenderers, podText, reposi
 const [OLD, NEW] = ['beta.kubernetes.io/os', 'kubernetes.io/os'];
 const onLinux = (name, key = OLD) => `${podText(name)}  nodeSelector:\n    ${key}: linux\n`;
 const patching = (patch) => ({ patches: [{ target: { name: 'web' }, patch: JSON.stringify(patch) }] });
-const selecting = (nodeSelector) => patching({ apiVersion: 'v1', kind: 'Pod', metadata: { name: 'web' }, spec: { nodeSelector } });
+const selecting = (nodeSelector) =>
+  patching({ apiVersion: 'v1', kind: 'Pod', metadata: { name: 'web' }, spec: { nodeSelector } });
 const REMOVAL = patching([{ op: 'remove', path: '/spec/nodeSelector/beta.kubernetes.io~1os' }]);
 
 /** The base has two pods with the same finding, and the overlay "other" does something to the first. */
@@ -40,15 +41,28 @@ describe("fix's guard", () => {
 
   for (const [what, files, options, cause] of [
     ['breaks a patch', layers(REMOVAL), {}, 'other would no longer render'],
-    ['brings back what a patch took out', layers(selecting({ [OLD]: null })), {}, 'in other it would change spec.nodeSelector'],
+    [
+      'brings back what a patch took out',
+      layers(selecting({ [OLD]: null })),
+      {},
+      'in other it would change spec.nodeSelector',
+    ],
     ['breaks an overlay outside --from', layers(REMOVAL), { from: ['base'] }, 'other would no longer render'],
     ['breaks an excluded overlay', layers(REMOVAL), { config: { inputs: { exclude: ['other'] } } }, 'other would'],
     ['breaks a fixture', layers(REMOVAL, 'testdata'), {}, 'testdata would no longer render'],
-    ["breaks an application's patch", { ...layers({}), 'flux.yaml': fluxKustomization('edge', { path: './base', ...REMOVAL }) }, { from: ['base'] }, 'edge would no longer render'],
+    [
+      "breaks an application's patch",
+      { ...layers({}), 'flux.yaml': fluxKustomization('edge', { path: './base', ...REMOVAL }) },
+      { from: ['base'] },
+      'edge would no longer render',
+    ],
     [
       'is waived in an overlay outside --from',
       layers({}),
-      { from: ['base'], config: { waivers: [{ check: 'labels-deprecated-keys', unit: 'other', name: 'web', reason: 'Old nodes' }] } },
+      {
+        from: ['base'],
+        config: { waivers: [{ check: 'labels-deprecated-keys', unit: 'other', name: 'web', reason: 'Old nodes' }] },
+      },
       'no open finding there asks for',
     ],
   ]) {
@@ -60,9 +74,13 @@ describe("fix's guard", () => {
   }
 
   it('holds back the same edit outside Git, and without --write', async () => {
-    const { '.git/HEAD': _, ...files } = layers(REMOVAL);
+    const files = layers(REMOVAL);
+    delete files['.git/HEAD'];
     const { changes, keys } = await fixed(files, { from: ['base'], write: false });
-    expect([keys, changes.map(({ after }) => after)]).to.eql([[OLD, OLD], [`${onLinux('web')}---\n${onLinux('till', NEW)}`]]);
+    expect([keys, changes.map(({ after }) => after)]).to.eql([
+      [OLD, OLD],
+      [`${onLinux('web')}---\n${onLinux('till', NEW)}`],
+    ]);
   });
 
   it('edits no file that an overlay reads which cannot be rendered', async () => {
@@ -82,7 +100,12 @@ describe("fix's guard", () => {
   it('renames a key in a base and in the patch that overrides it together, or in neither', async () => {
     const files = {
       ...layers({ patches: [{ path: 'windows.yaml' }] }),
-      'other/windows.yaml': pod('web', { containers: undefined, nodeSelector: { [OLD]: 'windows' } }, {}, { namespace: undefined }),
+      'other/windows.yaml': pod(
+        'web',
+        { containers: undefined, nodeSelector: { [OLD]: 'windows' } },
+        {},
+        { namespace: undefined },
+      ),
     };
     const both = await fixed(files);
     expect([both.keys, both.read('other/windows.yaml').includes(OLD), both.remaining]).to.eql([[NEW, NEW], false, []]);

@@ -14,8 +14,7 @@ import { useRegistry } from './support/registry.ts';
 const podWith = (image, name = 'web') =>
   `apiVersion: v1\nkind: Pod\nmetadata: {name: ${name}}\nspec:\n  containers:\n    - name: main\n      image: ${image} # ours\n`;
 
-const imagesBuiltIn = (folder) =>
-  String(execFileSync('kustomize', ['build', folder])).match(/(?<=image: ).*/g);
+const imagesBuiltIn = (folder) => String(execFileSync('kustomize', ['build', folder])).match(/(?<=image: ).*/g);
 
 describe('fix', () => {
   const registry = useRegistry({
@@ -205,8 +204,10 @@ describe('fix', () => {
 
     for (const [what, entries] of Object.entries({
       'whose name has a tag': () => `{name: "${tagged('web:1')}", newTag: "2"}`,
-      'that follows one for another tag': () => `{name: ${tagged('web')}, newTag: "2"}, {name: "${tagged('web:1')}", newTag: "9"}`,
-      'that names what an earlier one made': () => `{name: ${tagged('web')}, newTag: "9"}, {name: "${tagged('web:9')}", newTag: "2"}`,
+      'that follows one for another tag': () =>
+        `{name: ${tagged('web')}, newTag: "2"}, {name: "${tagged('web:1')}", newTag: "9"}`,
+      'that names what an earlier one made': () =>
+        `{name: ${tagged('web')}, newTag: "9"}, {name: "${tagged('web:9')}", newTag: "2"}`,
     })) {
       it(`pins the entry ${what}`, async () => {
         const { path, report } = await fixed(withBase(`images: [${entries()}]\n`));
@@ -227,7 +228,7 @@ describe('fix', () => {
       const copy = `replacements:\n- source: {kind: Pod, fieldPath: spec.containers.0.image, options: ${options}}\n  targets: [{select: {kind: Pod}, fieldPaths: [metadata.labels.version], options: {create: true}}]\n`;
       const { changes, causes } = await fixed(withBase(copy));
       expect(changes).to.eql([]);
-      expect(causes[0]).to.include('metadata.labels.version');
+      expect(causes.join()).to.include('would change metadata.labels.version');
     });
 
     const POLICY = '# {"$imagepolicy": "flux-system:web"}';

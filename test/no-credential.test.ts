@@ -34,9 +34,20 @@ function filesWith({ secret, name, valueKey, scheme }) {
   const outdated = '  nodeSelector: {beta.kubernetes.io/os: linux}\n';
   return {
     'in/beside-an-edit.yaml': `${podText('near')}    env: [{name: ${name}, value: ${quoted}}]\n${outdated}  # password: ${quoted}\n`,
-    'in/on-its-line.json': JSON.stringify(pod('line', { nodeSelector: { 'beta.kubernetes.io/os': 'linux' } }, { args: [`--${name}=${secret}`] })),
+    'in/on-its-line.json': JSON.stringify(
+      pod('line', { nodeSelector: { 'beta.kubernetes.io/os': 'linux' } }, { args: [`--${name}=${secret}`] }),
+    ),
     'in/misspelt.yaml': [
-      pod('misspelt', {}, { env: [{ name, [valueKey]: secret }, { name: `${name}2`, value: { a: secret } }] }),
+      pod(
+        'misspelt',
+        {},
+        {
+          env: [
+            { name, [valueKey]: secret },
+            { name: `${name}2`, value: { a: secret } },
+          ],
+        },
+      ),
       object('v1', 'Secret', 'misspelt', { strngData: { a: secret }, data: { b: secret } }),
       object('v1', 'ConfigMap', 'settings', { data: { [name]: secret } }),
     ],
@@ -49,11 +60,20 @@ function filesWith({ secret, name, valueKey, scheme }) {
       helmRelease('values', { values: { [name]: secret } }, { chart: './in/chart' }),
     ],
     'in/remote/kustomization.yaml': JSON.stringify({ resources: [`${url}//base`] }),
-    ...failingChart('in/chart', `{{ $it := index .Values "${name}" }}{{ fail (printf "%s %q %s %v" $it $it (b64enc $it) .Values) }}`, { [name]: `${secret}2` }),
+    ...failingChart(
+      'in/chart',
+      `{{ $it := index .Values "${name}" }}{{ fail (printf "%s %q %s %v" $it $it (b64enc $it) .Values) }}`,
+      { [name]: `${secret}2` },
+    ),
     ...failingChart('set', '{{ range .Values.db.password }}{{ end }}'),
     'patched/kustomization.yaml': JSON.stringify({ patches: [{ patch: `stringData: {a: ${quoted}}` }] }),
-    'literal/kustomization.yaml': JSON.stringify({ secretGenerator: [{ name: 'db', literals: [secret.replaceAll('=', '')] }] }),
-    'kube-certify.yaml': JSON.stringify({ sources: [{ url: url.replace('shop', 'platform'), path: 'set' }], variables: { [name.replace('-', '_')]: secret } }),
+    'literal/kustomization.yaml': JSON.stringify({
+      secretGenerator: [{ name: 'db', literals: [secret.replaceAll('=', '')] }],
+    }),
+    'kube-certify.yaml': JSON.stringify({
+      sources: [{ url: url.replace('shop', 'platform'), path: 'set' }],
+      variables: { [name.replace('-', '_')]: secret },
+    }),
   };
 }
 
@@ -87,7 +107,12 @@ describe('a credential in the input', function () {
 
   async function isInNoOutput(choice) {
     const { cli, folder, path, read, write } = repository({ 'out/.keep': '' });
-    const git = (...args) => execFileSync('git', ['-c', 'user.name=a', '-c', 'user.email=a@example.test', ...args], { cwd: folder, env: { PATH }, stdio: 'pipe' });
+    const git = (...args) =>
+      execFileSync('git', ['-c', 'user.name=a', '-c', 'user.email=a@example.test', ...args], {
+        cwd: folder,
+        env: { PATH },
+        stdio: 'pipe',
+      });
     write('in/beside-an-edit.yaml', podText('near'));
     for (const args of [['init'], ['add', '.'], ['commit', '-m', 'Start']]) git(...args);
     for (const [file, content] of Object.entries(filesWith(choice)))

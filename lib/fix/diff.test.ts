@@ -24,7 +24,8 @@ function diffed(before) {
 describe("fix's diff", () => {
   for (const [what, before] of Object.entries({
     'a variable': HEAD + withEnv('- name: DB_PASSWORD\n  value: hunter2\n') + EDITED + PLAIN,
-    'a variable whose name is out of sight': HEAD + withEnv('- name: TOKEN\n  value: |\n    a\n    b\n    c\n    hunter2\n') + EDITED,
+    'a variable whose name is out of sight':
+      HEAD + withEnv('- name: TOKEN\n  value: |\n    a\n    b\n    c\n    hunter2\n') + EDITED,
     'a flag on the line before': `${HEAD}  args:\n  - --password\n  - hunter2\n${EDITED}`,
     'the first of two equal keys': HEAD + withEnv('- name: TOKEN\n  value: hunter2\n  value: $(OTHER)\n') + EDITED,
     'an anchor': `${HEAD}  containers:\n  - name: &it hunter2\n    env: [{name: TOKEN, value: *it}]\n${EDITED}`,
@@ -33,7 +34,9 @@ describe("fix's diff", () => {
     'a Secret in a List': `kind: List\nitems:\n- kind: Secret\n  stringData: {a:hunter2}\n- hostname: old\n`,
     'a secretGenerator': 'secretGenerator:\n- name: db\n  literals:\n  - a=hunter2\nnamespace: old\n',
     'a document that does not parse': `${HEAD}${EDITED}---\na: [hunter2\n`,
-    'a file with Windows line ends': `\uFEFF${HEAD}  password: hunter2\n${EDITED}${PLAIN}`.replaceAll('\n', '\r\n').trimEnd(),
+    'a file with Windows line ends': `\uFEFF${HEAD}  password: hunter2\n${EDITED}${PLAIN}`
+      .replaceAll('\n', '\r\n')
+      .trimEnd(),
   })) {
     it(`applies, and does not show the credential in ${what}`, () => expect(diffed(before).applies).to.equal('yes'));
   }

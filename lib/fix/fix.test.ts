@@ -105,7 +105,10 @@ describe('what fix leaves alone, and a report does not promise', () => {
       ...LABEL_CHECKS[0],
       inputs: { workloads },
       run: ({ workloads }) =>
-        workloads.map((workload) => ({ ...nonCompliant(workload.at(), 'It is wrong.'), fix: { edits: [editOf(workload)] } })),
+        workloads.map((workload) => ({
+          ...nonCompliant(workload.at(), 'It is wrong.'),
+          fix: { edits: [editOf(workload)] },
+        })),
     });
   const setting = (path) => () => ({ op: 'set', path, value: 'a' });
   const owner = { apiVersion: 'example.com/v1', kind: 'Shop', name: 'ours', uid: '1' };
@@ -118,7 +121,12 @@ describe('what fix leaves alone, and a report does not promise', () => {
       'looks like a credential',
     ],
     ['the status', pod('web'), setting('status.phase'), 'A controller writes the status'],
-    ['an object with an owner', pod('web', {}, {}, { ownerReferences: [owner] }), setting('spec.hostname'), 'The Shop ours owns it'],
+    [
+      'an object with an owner',
+      pod('web', {}, {}, { ownerReferences: [owner] }),
+      setting('spec.hostname'),
+      'The Shop ours owns it',
+    ],
     ['an encrypted object', { ...pod('web'), sops: { version: '3.10.2' } }, setting('spec.hostname'), 'SOPS'],
   ]) {
     it(`is ${what}`, async () => {

@@ -1,4 +1,5 @@
 // Keeps an edit only if every unit that reads its file still renders, and differs only by what its own findings ask for.
+import { isDeepStrictEqual } from 'node:util';
 import type { Edit } from '../check/fix.ts';
 import type { Certification } from '../evaluate/certify.ts';
 import { describeObject } from '../kubernetes/api/objects.ts';
@@ -8,17 +9,18 @@ import { realPath } from '../sources/files/paths.ts';
 import type { FileOptions } from '../sources/files/read-files.ts';
 import { groupBy, lazy, unique } from '../support/collections.ts';
 import { UsageError } from '../support/errors.ts';
-import { parseFieldPath, valueAtSteps } from '../support/field-path.ts';
+import { type FieldChange, fieldChanges } from '../support/field-changes.ts';
+import { parseFieldPath } from '../support/field-path.ts';
 import { renderCheckout, type RenderedCheckout, unnarrowed } from './checkout.ts';
-import { differences, unmeantChanges } from './differences.ts';
+import { unmeantChanges } from './meant-changes.ts';
 import { attemptsAmong, evaluated } from './findings.ts';
 import { applied, type Planned } from './round.ts';
 import type { Workspace } from './workspace.ts';
 
 interface Harm {
   reason: string;
-  /** For a change of an object: the entry before it, and the fields with their new values. */
-  change?: { entry: Entry; fields: [path: string, value: unknown][] };
+  /** For a change of an object: the entry before it, and the fields that nothing asked to change. */
+  change?: { entry: Entry; fields: FieldChange[] };
 }
 
 export interface GuardSettings {
@@ -46,9 +48,11 @@ function* pairsOf(before: Snapshot, after: Snapshot): Generator<[Entry, Entry] |
   }
 }
 
+const unitsWithObjects = ({ entries }: Snapshot): Set<string | undefined> => new Set(entries.map(({ unit }) => unit));
+
 /** The units that were to be rendered and gave nothing. One that an application has replaced is not among them. */
 function failedIn({ snapshot, units }: RenderedCheckout): string[] {
-  const rendered = new Set(snapshot.entries.map(({ unit }) => unit));
+  const rendered = unitsWithObjects(snapshot);
   const listed = new Set(snapshot.header.units?.map(({ name }) => name));
   return [...units].flatMap(([name, { isApplication }]) =>
     !rendered.has(name) && (isApplication || listed.has(name)) ? name : [],
@@ -63,9 +67,9 @@ function isLikelyCause(
   const { origin } = entry;
   const isHere = (at: Location): boolean =>
     realPath(at.file) === file.real && file.editable.documentAt(at.line) === site.document;
-  const concerns = (edit: Edit, [path, value]: [string, unknown]): boolean =>
+  const concerns = (edit: Edit, { path, after }: FieldChange): boolean =>
     edit.op === 'pin'
-      ? path === edit.path && String(value).includes('@')
+      ? path === edit.path && String(after).includes('@')
       : path === edit.path || (edit.op === 'rename' && parseFieldPath(path).at(-1) === edit.to);
   return (
     edits.some((edit) => fields.some((field) => concerns(edit, field))) &&
@@ -90,7 +94,7 @@ class Guard {
   /** By entry, the fields that differ each time, as where a chart makes up a name. */
   private readonly random = lazy(async () => {
     const pairs = [...pairsOf((await this.before()).snapshot, (await this.render([])).snapshot)];
-    return new Map(pairs.map(([one, other]) => [one, other ? differences(one.object, other.object) : []]));
+    return new Map(pairs.map(([one, other]) => [one, other ? [...fieldChanges(one.object, other.object)] : []]));
   });
 
   constructor(
@@ -160,11 +164,11 @@ class Guard {
       if (!(error instanceof UsageError)) throw error;
       return [{ reason: 'what --from names would no longer render' }];
     }
-    const failed = new Set(failedIn(after));
+    const rendered = unitsWithObjects(after.snapshot);
     const harms: Harm[] = [];
     for (const [entry, later] of pairsOf((await this.before()).snapshot, after.snapshot)) {
       const unit = entry.unit ?? entry.origin?.file ?? '';
-      if (failed.has(unit)) harms.push({ reason: `${unit} would no longer render` });
+      if (entry.unit && !rendered.has(unit)) harms.push({ reason: `${unit} would no longer render` });
       else if (!later)
         harms.push({ reason: `${unit} would deploy another number of objects of the kind ${entry.object.kind}` });
       else harms.push(...(await this.harmTo(entry, later, unit)));
@@ -174,17 +178,16 @@ class Guard {
 
   private async harmTo(entry: Entry, { object: after }: Entry, unit: string): Promise<Harm[]> {
     const { object: before, origin } = entry;
-    if (differences(before, after).length === 0) return [];
+    if (isDeepStrictEqual(before, after)) return [];
     const { waived, attempts } = await this.meant();
     // The text of a plain file is its object, and the editor has verified that.
     if (!origin?.writer && !waived.has(entry)) return [];
     const edits = attempts.get(entry)?.flatMap((attempt) => attempt.edits) ?? [];
     const unmeant = unmeantChanges(edits, { before, after, digests: this.settings.digests });
     const random = unmeant.length > 0 && origin?.writer === 'template' ? (await this.random()).get(entry) : [];
-    const paths = unmeant.filter((path) => !random?.includes(path));
-    if (paths.length === 0) return [];
-    const fields = paths.map((path): [string, unknown] => [path, valueAtSteps(after, parseFieldPath(path))]);
-    const reason = `in ${unit} it would change ${paths[0]} of ${describeObject(before)} in a way that no open finding there asks for`;
+    const fields = unmeant.filter(({ path }) => !random?.some((field) => field.path === path));
+    if (!fields[0]) return [];
+    const reason = `in ${unit} it would change ${fields[0].path} of ${describeObject(before)} in a way that no open finding there asks for`;
     return [{ reason, change: { entry, fields } }];
   }
 }

@@ -7,6 +7,7 @@ import { locate } from '../snapshot/lines.ts';
 import { type Location, type Origin, writerAt } from '../snapshot/origin.ts';
 import type { Entry } from '../snapshot/snapshot.ts';
 import type { Unit } from '../snapshot/units.ts';
+import { textAt } from '../sources/files/source-files.ts';
 import { KUSTOMIZATION_NAMES } from '../sources/files/walk.ts';
 import { hasFields } from '../support/collections.ts';
 import { fieldPath, parseFieldPath, valueAt, valueAtSteps } from '../support/field-path.ts';
@@ -48,6 +49,13 @@ const tagAndDigest = ({ image, digest }: Pin): object => {
 };
 
 /** Kustomize and Flux write an entry as a map, and Argo CD as text. */
+function givesImage(entry: unknown, image: string): boolean {
+  if (typeof entry === 'string') return entry.endsWith(image);
+  const { name, tag } = partsOf(image);
+  const given = partsOf(textAt(entry, 'newName') ?? textAt(entry, 'name') ?? '');
+  return given.name === name && (textAt(entry, 'newTag') ?? tag) === tag;
+}
+
 function inImagesEntry(pin: Pin, { file: name, line }: Location, workspace: Workspace): Target {
   const file = workspace.open(name);
   const found = file.editable.fieldsAt(line).flatMap(({ document, path }) => {
@@ -57,11 +65,7 @@ function inImagesEntry(pin: Pin, { file: name, line }: Location, workspace: Work
       ? { document, path: fieldPath('', ...entrySteps), value: valueAtSteps(document.value(), entrySteps) }
       : [];
   });
-  const site = found.findLast(({ value }) =>
-    typeof value === 'string'
-      ? value.endsWith(pin.image)
-      : partsOf(String(valueAt(value, 'newName') ?? valueAt(value, 'name'))).name === partsOf(pin.image).name,
-  );
+  const site = found.findLast(({ value }) => givesImage(value, pin.image));
   if (!site) throw new EditRefused(MADE_IN_RENDERING);
   if (typeof site.value === 'string')
     return targetAt(file, site, [{ op: 'set', path: '', value: `${site.value}@${pin.digest}` }]);

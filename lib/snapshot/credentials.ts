@@ -66,7 +66,7 @@ const VARIABLE = [
 // How code starts that fetches a value. `echo` and `printf` may be given the value itself.
 const READER = [
   String.raw`(?:\$\(|${'`'}) ?(?:<|(?:echo|printf)(?: -\w+| '?%s'?)? (?:"?\$|$)|(?!echo|printf)[a-z/][a-z\d_/.-]*(?: |$))`,
-  String.raw`\$\{\w+:-$`,
+  String.raw`\$\{\w+:-(?:$|\$\((?!echo|printf))`,
   String.raw`os\.(?:environ|[gG]etenv)|process\.env|System\.getenv|ENV\[|(?:getenv|open|[\w.]+\.read\w*)\(`,
 ].join('|');
 const READS_ELSEWHERE = new RegExp(`^(?:(?:Bearer |Basic )?(?:${VARIABLE})+[;,\\\\]?$|${READER})`);
@@ -128,7 +128,8 @@ export const redactMessage = (text: string): string =>
 // name=, "name":, name:, --name followed by a blank, and in YAML a name whose value stands on the next line.
 const ASSIGNMENT =
   /(?<![\w./-])([\w.-]{2,100})((?<!\$\{?\w+(?=["']))["']? {0,9}=(?![=~] ) {0,9}|["'] {0,9}: {0,9}|: {1,9}|["']?\n {0,99}value: {1,9}|(?<=(?<!\S)--?[\w.-]+) {1,9}(?!-))/g;
-const QUOTED_OR_WORD = /"(?<quoted>(?:[^"\\]|\\[^]){0,9999})"|'(?<single>[^']{0,9999})'|(?<bare>\$\((?:echo|printf) [^)\n]{0,999}|[^\s"']+)/y;
+const QUOTED_OR_WORD =
+  /"(?<quoted>(?:[^"\\]|\\[^]){0,9999})"|'(?<single>[^']{0,9999})'|(?<bare>\$\((?:echo|printf) [^)\n]{0,999}|[^\s"']+)/y;
 const QUOTED_OR_LINE =
   /"(?<quoted>(?:[^"\\]|\\[^]){0,9999})"|'(?<single>[^']{0,9999})'|(?<bare>[|>][+-]?\n(?<indent> +).*(?:\n\k<indent>.*){0,9999}|[^\n"']+)/y;
 

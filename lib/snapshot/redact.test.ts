@@ -51,7 +51,9 @@ describe('redaction', () => {
       ['https', 'oci', 'git::https'].map((scheme) => custom({ repoURL: `${scheme}://${login}@git.example.com/a.git` })),
     ),
     'misspelt keys': [
-      ...['vaule', 'VALUE', 'values', 'valueFrom', 'content'].map((key) => pod('a', {}, { env: [{ name: 'DB_PASSWORD', [key]: SECRET }] })),
+      ...['vaule', 'VALUE', 'values', 'valueFrom', 'content'].map((key) =>
+        pod('a', {}, { env: [{ name: 'DB_PASSWORD', [key]: SECRET }] }),
+      ),
       pod('a', {}, { env: [{ nmae: 'DB_PASSWORD', value: SECRET }] }),
       custom({ params: [{ name: 'token', valeu: SECRET }], pasword: SECRET, clientSecert: SECRET }),
       object('v1', 'Secert', 'a', { data: { a: SECRET } }),
@@ -148,7 +150,12 @@ describe('redaction', () => {
       ...['AGENT_IMAGE', 'TOKEN_REFRESHER_IMAGE', 'RELATED_IMAGE_AUTH'].map((name) => withEnv(name, 'agent')),
       withEnv('OAUTH_TOKEN_PROXY', PINNED.replace('app', 'team/app')),
       ...['SSL_PASSTHROUGH', 'PASSIVE_PORTS', 'BYPASS_CACHE'].map((name) => withEnv(name, 'a')),
-      ...['ssh://git@example.com/a.git', 'oci://r:5000/a@sha256:12', 'https://example.com/a@v1', 'https://example.com:8443/a@main'].map((url) => custom({ url })),
+      ...[
+        'ssh://git@example.com/a.git',
+        'oci://r:5000/a@sha256:12',
+        'https://example.com/a@v1',
+        'https://example.com:8443/a@main',
+      ].map((url) => custom({ url })),
       withArgs('install', 'team/app@main', 'team/app@HEAD'),
       withEnv('SECRET_IMAGES', 'quay.io/a/b:1,quay.io/a/c:2'),
       withArgs('--token-image=agent:latest', '--auth-proxy-image', 'proxy', '--auth', `--sidecar-image=${PINNED}`),

@@ -55,7 +55,7 @@ function readPlain(text: string, name: string): Manifest {
 /** Bytes that are no text, and a program's error message, may stand where a manifest was meant to. */
 const isOfAnotherTool = (path: string, text: string): boolean =>
   SETTINGS_FILE.test(basename(path))
-    ? !(/^\W{0,4}kind"?:/m.test(text) && /^\W{0,4}(apiVersion|metadata)"?:/m.test(text))
+    ? !(/^\W{0,4}kind"?:/m.test(text) && /^["']?(apiVersion|metadata)["']?:/m.test(text))
     : !looksLikeKubernetes(text) && !text.includes('\0') && !withoutToolOutput(text).failure;
 
 /** A file that was met in a folder. */

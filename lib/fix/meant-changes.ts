@@ -2,18 +2,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Edit } from '../check/fix.ts';
 import { type TextEdit, withEdit } from '../parse/edit/edits.ts';
-import { hasFields, unique } from '../support/collections.ts';
+import { hasFields } from '../support/collections.ts';
+import { type FieldChange, fieldChanges } from '../support/field-changes.ts';
 import { fieldPath, parseFieldPath, type PathStep, valueAtSteps } from '../support/field-path.ts';
-
-/** The paths of the innermost fields that differ. */
-export function differences(one: unknown, other: unknown, steps: PathStep[] = []): string[] {
-  if (one === other) return [];
-  if (!hasFields(one) || !hasFields(other) || Array.isArray(one) !== Array.isArray(other))
-    return [fieldPath('', ...steps)];
-  return unique([...Object.keys(one), ...Object.keys(other)]).flatMap((key) =>
-    differences(one[key], other[key], [...steps, Array.isArray(one) ? Number(key) : key]),
-  );
-}
 
 interface Renderings {
   before: unknown;
@@ -65,11 +56,11 @@ function rankOf({ op, path }: TextEdit): number {
   return op === 'remove' ? Number.MAX_SAFE_INTEGER - index : index;
 }
 
-/** The paths at which the second rendering is not the first with some of these edits. */
-export function unmeantChanges(edits: Edit[], renderings: Renderings): string[] {
+/** The fields in which the second rendering is not the first with some of these edits. */
+export function unmeantChanges(edits: Edit[], renderings: Renderings): FieldChange[] {
   const effects = new Map(
     edits.flatMap((edit) => effectsOf(edit, renderings)).map((effect) => [JSON.stringify(effect), effect]),
   );
   const meant = [...effects.values()].sort((a, b) => rankOf(a) - rankOf(b)).reduce(withEdit, renderings.before);
-  return differences(meant, renderings.after);
+  return [...fieldChanges(meant, renderings.after)];
 }
