@@ -3,11 +3,11 @@ import type { Colors } from 'picocolors/types.js';
 import type { CheckReport, Report } from '../lib/report/report.ts';
 import { groupBy, unique } from '../lib/support/collections.ts';
 import { listed, printable } from '../lib/support/text.ts';
-import { type Edit, type Finding, leadingEdits, titleOf, weightOf } from './edits.ts';
-import { andMore, terminalProse } from './terminal-text.ts';
+import { type Edit, type Finding, titleOf, weightOf } from './edits.ts';
+import type { Detail } from './terminal-detail.ts';
+import { andMore, terminalProse, withUnits } from './terminal-text.ts';
 import { checksWith, counted, locationOf, subjectOf, withSeparators } from './wording.ts';
 
-const SHOWN_FINDINGS = { mandatory: 5, advisory: 2 };
 const SHOWN_PLACES = 3;
 const EXPLAINED_CHECKS = 3;
 
@@ -16,8 +16,9 @@ function placeLines({ location, path }: Finding['object'], colors: Colors): stri
   return place ? [`    ${colors.dim(place)}`] : [];
 }
 
-export const findingLines = (object: Finding['object'], colors: Colors): string[] => [
-  `  ${printable(subjectOf(object))}`,
+/** `copies` are the same finding in other units. */
+export const findingLines = (object: Finding['object'], colors: Colors, copies: Finding['object'][] = []): string[] => [
+  `  ${printable(withUnits([object, ...copies]))}`,
   `    ${printable(object.reason)}`,
   ...placeLines(object, colors),
 ];
@@ -49,8 +50,23 @@ function editLines(edit: Edit, number: number, colors: Colors): string[] {
   ];
 }
 
+/** Overlays of one base share its findings, under whatever name. The most widely shared come first. */
+function sharedAmongUnits(findings: Finding['object'][]): Finding['object'][][] {
+  const alike = groupBy(findings, (object) => {
+    const { unit, location, kind, container, path, reason } = object;
+    return unit && location ? [locationOf(object), kind, container, path, reason].join('\0') : object;
+  });
+  // One line can also hold several objects of one unit.
+  const isOneObject = (all: Finding['object'][]): boolean => unique(all.map(({ unit }) => unit)).length === all.length;
+  return [...alike.values()]
+    .flatMap((all) =>
+      isOneObject(all) ? [all] : [...groupBy(all, ({ namespace, name }) => `${namespace}/${name}`).values()],
+    )
+    .sort((a, b) => b.length - a.length);
+}
+
 /** `editNumbers` holds the findings that an edit above has shown. */
-function failureLines(check: CheckReport, editNumbers: Map<object, number>, colors: Colors): string[] {
+function failureLines(check: CheckReport, editNumbers: Map<object, number>, most: number, colors: Colors): string[] {
   const findings = check.objects.filter((object) => object.status === 'non-compliant');
   const others = findings.filter((object) => !editNumbers.has(object));
   const numbers = unique(findings.flatMap((object) => editNumbers.get(object)?.toString() ?? [])).sort();
@@ -58,24 +74,29 @@ function failureLines(check: CheckReport, editNumbers: Map<object, number>, colo
   const reference = numbers[0] ? `; ${share} ${numbers[1] ? 'edits' : 'edit'} ${listed(numbers)}` : '';
   const level = check.mandatory ? 'mandatory' : 'advisory';
   const badge = check.mandatory ? colors.red('FAIL') : colors.yellow('WARN');
+  const distinct = sharedAmongUnits(others);
   return [
     `${badge} ${colors.bold(printable(check.id))} (${level}, ${counted(findings.length, 'finding')}${reference})`,
-    ...others.slice(0, SHOWN_FINDINGS[level]).flatMap((object) => findingLines(object, colors)),
-    ...andMore(others.length, SHOWN_FINDINGS[level]),
+    ...distinct.slice(0, most).flatMap(([object, ...copies]) => (object ? findingLines(object, colors, copies) : [])),
+    ...(most > 0 ? andMore(distinct.length, most) : []),
     ...(check.reason ? [`  ${colors.magenta('Not evaluated in full:')} ${printable(check.reason)}`] : []),
-    ...(others.length > 0 ? [`  ${remedyText(check, colors)}`] : []),
+    ...(others.length > 0 && most > 0 ? [`  ${remedyText(check, colors)}`] : []),
   ];
 }
 
-export function findingBlocks(report: Report, colors: Colors): string[][] {
-  const edits = leadingEdits(report.checks);
+export function findingBlocks(report: Report, edits: Edit[], detail: Detail, colors: Colors): string[][] {
   const editNumbers = new Map(
     edits.flatMap(({ findings }, index) => findings.map(({ object }) => [object, index + 1])),
   );
   // Mandatory failures come last, where the eye lands when the output stops.
-  const failures = checksWith(report, 'failed')
-    .sort((a, b) => Number(a.mandatory) - Number(b.mandatory))
-    .map((check) => failureLines(check, editNumbers, colors));
+  const failed = checksWith(report, 'failed').sort((a, b) => Number(a.mandatory) - Number(b.mandatory));
+  const explained = failed
+    .toSorted((a, b) => Number(b.mandatory) - Number(a.mandatory) || b.counts.nonCompliant - a.counts.nonCompliant)
+    .slice(0, detail.checks);
+  const failures = failed.map((check) => {
+    const most = explained.includes(check) ? detail.findings[check.mandatory ? 'mandatory' : 'advisory'] : 0;
+    return failureLines(check, editNumbers, most, colors);
+  });
   return [
     ...edits.map((edit, index) => editLines(edit, index + 1, colors)),
     ...failures.filter((lines) => lines.length > 1),

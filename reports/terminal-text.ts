@@ -1,7 +1,9 @@
 // Text for a terminal. The width is Infinity for a pipe, where a line should stay whole for grep.
 import type { Colors } from 'picocolors/types.js';
 import wrapAnsi from 'wrap-ansi';
-import { oneLine, withCode, withSeparators } from './wording.ts';
+import { unique } from '../lib/support/collections.ts';
+import { listed } from '../lib/support/text.ts';
+import { counted, oneLine, subjectOf, withCode, withSeparators } from './wording.ts';
 
 /** Breaks each long line between words and keeps its indent. A long word stays whole, so that a path can be copied. */
 export const wrapped = (text: string, width: number): string =>
@@ -15,3 +17,13 @@ export const terminalProse = (text: string, colors: Colors): string =>
 
 export const andMore = (total: number, shown: number): string[] =>
   total > shown ? [`  … and ${withSeparators(total - shown)} more, in the report`] : [];
+
+type Subject = Parameters<typeof subjectOf>[0];
+
+/** One subject for its copies in several units: "Deployment shop/web, in 3 units: dev, prod and staging" */
+export function withUnits([first, ...others]: [Subject, ...Subject[]]): string {
+  const units = unique([first, ...others].flatMap(({ unit }) => unit ?? []));
+  return subjectOf(
+    units[1] ? { ...first, unit: `${counted(units.length, 'unit')}: ${listed(units, 'and', 3)}` } : first,
+  );
+}

@@ -109,6 +109,41 @@ describe('the terminal summary', () => {
     ]);
   });
 
+  it('groups what is unseen by its remedy', () => {
+    const report = { ...repositoryReport(), checks: [] };
+    const chart = (name, cause) => ({ kind: 'HelmRelease', name, cause, reason: `No ${name}.`, blocking: true });
+    report.coverage.unseen = [
+      ...times(41, (n) => chart(`chart-${n}`, 'not-fetched')),
+      ...['a', 'b'].map((name) => ({ ...chart(name, 'not-fetched'), accepted: 'Known', blocking: false })),
+      chart('secret', 'in-secret'),
+    ];
+    expect(renderSummary(report, [], plain).match(/^UNSEEN.*/gm)).to.eql([
+      'UNSEEN 41 charts: pass --fetch',
+      'UNSEEN HelmRelease secret',
+      'UNSEEN 2 charts: accepted',
+    ]);
+  });
+
+  it('shows a finding once, with the units that share it', () => {
+    const at = (unit, line) => result('non-compliant', unit, 'web', { unit, location: { file: 'web.yaml', line } });
+    const objects = [at('lab', 9), ...['dev', 'prod', 'qa', 'test'].map((unit) => at(unit, 1))];
+    const text = renderSummary(reportOf([checkReport('a', 'failed', objects)]), [], plain);
+    expect(text.match(/^ {2}\w+ \w+\/web.*/gm).map((line) => line.split(', in ')[1])).to.eql([
+      '4 units: dev, prod and 2 more',
+      'lab',
+    ]);
+  });
+
+  it('keeps to one screen and still names every failed check, unless it is to show all', () => {
+    const objects = (check) => times(30, (n) => result('non-compliant', 'shop', `app-${check}-${n}`));
+    const report = reportOf(times(12, (n) => checkReport(`check-${n}`, 'failed', objects(n))));
+    const text = renderSummary(report, [], plain);
+    expect(text.split('\n').length).to.be.within(30, 51);
+    expect(text.match(/^FAIL/gm)).to.have.length(12);
+    expect(text).to.contain('Remedy:').and.contain('--details');
+    expect(renderSummary(report, [], plain, Infinity, true).match(/ shop\/app-/g)).to.have.length(360);
+  });
+
   it('breaks lines between words and keeps their indent', () => {
     const text = stripVTControlCharacters(renderSummary(everyStatus(), [], picocolors.createColors(true), 50));
     expect(text.split('\n').filter((line) => line.length > 50)).to.eql([]);

@@ -1,34 +1,31 @@
 // The summary of a run: the findings, what could not be evaluated, the verdict, and where the reports are.
 import type { Colors } from 'picocolors/types.js';
-import type { FrameworkReport, Report, UnitVerdict, Unseen } from '../lib/report/report.ts';
+import type { FrameworkReport, Report, UnitVerdict } from '../lib/report/report.ts';
 import { groupBy, unique } from '../lib/support/collections.ts';
 import { listed, plural, printable } from '../lib/support/text.ts';
-import { acceptanceText, problemText, unseenOf } from './caveats.ts';
+import { problemText } from './caveats.ts';
 import { type Control, controlsByStatus, controlTally } from './controls.ts';
+import { leadingEdits } from './edits.ts';
 import { decidedInPart, markOfCheck, tallyOf } from './marks.ts';
 import { repairSentence } from './repairs.ts';
+import { type Detail, EVERYTHING, LEVELS, SCREEN_LINES } from './terminal-detail.ts';
 import { findingBlocks } from './terminal-findings.ts';
 import { andMore, terminalProse, wrapped } from './terminal-text.ts';
-import { renderingOf, unitsOf, unitsSentence } from './units.ts';
+import { notDeployedLines, unseenLines } from './terminal-unseen.ts';
+import { renderingOf, type UnitSummary, unitsOf, unitsSentence } from './units.ts';
 import {
   checksWith,
   counted,
   coverageSentence,
-  locationOf,
-  nounOfUnseen,
   scopeOf,
   selectionOf,
   sourceOf,
-  subjectOf,
   VERDICT_TITLES,
   verdictReason,
 } from './wording.ts';
 
 export { findingLines } from './terminal-findings.ts';
 
-const SHOWN_PROBLEMS = 20;
-const SHOWN_UNSEEN = 20;
-const SHOWN_UNITS = 20;
 const SHOWN_CONTROLS = 40;
 
 const VERDICT_COLORS = {
@@ -51,54 +48,30 @@ const errorBlocks = (report: Report, colors: Colors): string[][] =>
     `  ${printable(reason)}`,
   ]);
 
-function problemLines({ problems }: Report, colors: Colors): string[] {
+function problemLines({ problems }: Report, detail: Detail, colors: Colors): string[] {
   const errorsFirst = problems.toSorted((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'));
-  const lines = errorsFirst.slice(0, SHOWN_PROBLEMS).map((problem) => {
+  const lines = errorsFirst.slice(0, detail.problems).map((problem) => {
     const badge = problem.severity === 'error' ? colors.red('ERROR') : colors.yellow('NOTE');
     return `${badge} ${printable(problemText(problem))}`;
   });
-  return [...lines, ...andMore(problems.length, SHOWN_PROBLEMS)];
-}
-
-/** Those with one cause are listed together. */
-function unseenLines(report: Report, colors: Colors): string[] {
-  const unseen = unseenOf(report).filter((entry) => nounOfUnseen(entry) !== 'list');
-  const byCause = groupBy(unseen.slice(0, SHOWN_UNSEEN), (entry) => `${entry.reason}\0${acceptanceText(entry)}`);
-  const lines = [...byCause.values()].flatMap((entries) => {
-    const [first] = entries as [Unseen];
-    const badge = first.blocking ? colors.magenta('UNSEEN') : colors.blue('UNSEEN');
-    return [
-      ...entries.map((entry) =>
-        `${badge} ${colors.bold(printable(subjectOf(entry)))}  ${colors.dim(printable(locationOf(entry) ?? ''))}`.trim(),
-      ),
-      ...[first.reason, acceptanceText(first)].flatMap((text) => (text ? [`  ${printable(text)}`] : [])),
-    ];
-  });
-  return [...lines, ...andMore(unseen.length, SHOWN_UNSEEN)];
-}
-
-/** The checks that needed them have said why they were not read. */
-function unreadListLines(report: Report, colors: Colors): string[] {
-  const lists = unseenOf(report).filter((entry) => nounOfUnseen(entry) === 'list');
-  const kinds = listed(unique(lists.map(({ kind }) => kind)));
-  return lists[0]
-    ? [`${colors.magenta('UNSEEN')} ${counted(lists.length, 'list')} could not be read: ${printable(kinds)}.`]
-    : [];
+  return [...lines, ...andMore(problems.length, detail.problems)];
 }
 
 /** In lower case, so that a search for the run's verdict never finds a unit's. */
-function unitLines(report: Report, colors: Colors): string[] {
-  const units = unitsOf(report);
+function unitLines(all: UnitSummary[], detail: Detail, colors: Colors): string[] {
+  const units = all.filter(({ verdict }) => detail.allUnits || verdict === 'not-certified').slice(0, detail.units);
   const titleOf = (verdict: UnitVerdict): string => VERDICT_TITLES[verdict].toLowerCase();
   const width = Math.max(0, ...unique(units.map(({ verdict }) => titleOf(verdict).length))) + 2;
-  const lines = units.slice(0, SHOWN_UNITS).flatMap((unit) => {
+  const lines = units.flatMap((unit) => {
     const verdict = colors[VERDICT_COLORS[unit.verdict]](titleOf(unit.verdict).padEnd(width));
     return [
       `  ${verdict}${colors.bold(printable(unit.name))} (${printable([unit.kind, ...unit.tally].join(', '))})`,
-      ...renderingOf(unit).map((text) => `  ${' '.repeat(width)}${colors.dim(printable(text))}`),
+      ...(detail.allUnits ? renderingOf(unit) : []).map(
+        (text) => `  ${' '.repeat(width)}${colors.dim(printable(text))}`,
+      ),
     ];
   });
-  return lines.length > 0 ? [colors.bold('UNITS'), ...lines, ...andMore(units.length, SHOWN_UNITS)] : [];
+  return lines.length > 0 ? [colors.bold('UNITS'), ...lines, ...andMore(all.length, units.length)] : [];
 }
 
 /** A line for each control that failed, and one for each other status. */
@@ -170,17 +143,35 @@ function verdictLines(report: Report, files: string[], colors: Colors): string[]
   ].flatMap((line) => line || []);
 }
 
-export function renderSummary(report: Report, files: string[], colors: Colors, width = Infinity): string {
-  const blocks = [
-    ...findingBlocks(report, colors),
-    ...errorBlocks(report, colors),
-    problemLines(report, colors),
-    [...unseenLines(report, colors), ...unreadListLines(report, colors)],
-    certsuiteLines(report, colors),
-    ...(report.frameworks ?? []).map((framework) => controlLines(framework, colors)),
-    unitLines(report, colors),
-    verdictLines(report, files, colors),
-  ];
-  const text = blocks.flatMap((lines) => (lines.length > 0 ? [lines.join('\n')] : [])).join('\n\n');
+/** Unless it `showsAll`, it leaves out detail until it fits a screen. Every failed check and every remedy stays. */
+export function renderSummary(
+  report: Report,
+  files: string[],
+  colors: Colors,
+  width = Infinity,
+  showsAll = false,
+): string {
+  const edits = leadingEdits(report.checks);
+  const units = unitsOf(report);
+  const verdict = verdictLines(report, files, colors);
+  function summaryAt(detail: Detail): string {
+    const blocks = [
+      ...findingBlocks(report, detail.edits ? edits : [], detail, colors),
+      ...errorBlocks(report, colors),
+      problemLines(report, detail, colors),
+      [...unseenLines(report, detail, colors), ...notDeployedLines(report, detail, colors)],
+      certsuiteLines(report, colors),
+      ...(report.frameworks ?? []).map((framework) => controlLines(framework, colors)),
+      unitLines(units, detail, colors),
+      detail === LEVELS[0] || showsAll
+        ? verdict
+        : [colors.dim('This is the short form. --details prints all.'), ...verdict],
+    ];
+    return blocks.flatMap((lines) => (lines.length > 0 ? [lines.join('\n')] : [])).join('\n\n');
+  }
+  let text = '';
+  // Lines are counted before they are broken, so that a terminal and a log show the same.
+  for (const detail of showsAll ? [EVERYTHING] : LEVELS)
+    if ((text = summaryAt(detail)).split('\n').length <= SCREEN_LINES) break;
   return `${wrapped(text, width)}\n`;
 }

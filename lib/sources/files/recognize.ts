@@ -18,6 +18,11 @@ const SIGNS = /\bapiVersion["']?\s*:|\bkind["']?\s*:\s*["']?[A-Z]|^(spec|metadat
 /** Whether text that may not parse was meant to hold a Kubernetes object. */
 export const looksLikeKubernetes = (text: string): boolean => SIGNS.test(text);
 
+/** A chart's values often choose a kind, among many keys of which none is an object's. */
+const isSettings = (document: object): boolean =>
+  Object.keys(document).length > 4 &&
+  !Object.keys(document).some((key) => /^(api.?version|meta.?data|specs?)$/i.test(key));
+
 /** "object", "other", or why it is an object that cannot be checked. */
 export function recognize(document: Record<string, unknown>): 'object' | 'other' | { fault: string } {
   const { apiVersion, kind, metadata, spec } = document;
@@ -26,7 +31,8 @@ export function recognize(document: Record<string, unknown>): 'object' | 'other'
     const lacking = [...(isText(apiVersion) ? [] : ['apiVersion']), ...(isText(kind) ? [] : ['kind'])];
     const isMeant =
       lacking.length === 1
-        ? hasBody || (isText(kind) && /^[A-Z]/.test(kind) && typesByName.has(kind.toLowerCase()))
+        ? hasBody ||
+          (isText(kind) && /^[A-Z]/.test(kind) && typesByName.has(kind.toLowerCase()) && !isSettings(document))
         : isRecord(metadata) && isRecord(spec);
     return isMeant ? { fault: `it has no ${lacking.join(' and no ')}` } : 'other';
   }

@@ -12,7 +12,7 @@ export interface OtherTool {
   names?: RegExp;
   /** Whether a YAML file is one of its sources. */
   writes?: (text: string, manifest: Manifest) => boolean;
-  /** Whether a file that cannot be read as a manifest is one of its templates, if it lies in a project. */
+  /** Whether a file that cannot be read as a manifest is one of its templates or values, if it lies in a project. */
   fillsIn?: (text: string) => boolean;
 }
 
@@ -51,7 +51,7 @@ export const OTHER_TOOLS: OtherTool[] = [
     reason: `It holds the releases of helmfile. ${certify('helmfile template')}`,
     names: /(^|[\\/])(helmfile([-_.][^\\/]*)?|helmfile\.d[\\/][^\\/]+)\.gotmpl$/,
     writes: isHelmfile,
-    fillsIn: (text) => text.includes('{{'),
+    fillsIn: (text) => text.includes('{{') || !/^(apiVersion|metadata):/m.test(text),
   },
   {
     kind: 'Jsonnet',

@@ -10,7 +10,7 @@ import { asRenderFailure } from '../../render.ts';
 import { textAt } from '../../source-files.ts';
 import type { Package } from '../../walk.ts';
 import { build, readOutput } from './build.ts';
-import { type Layer, pathsAt } from './layers.ts';
+import { chartsOf, type Layer, pathsAt } from './layers.ts';
 import { resourcesOf } from './resources.ts';
 
 interface Found extends Package {
@@ -72,11 +72,11 @@ export function renderKustomizations(packages: Package[], context: Context): Pro
   };
   // Its patches mostly need objects that only an overlay brings. Then the files that it adds are judged as written.
   const renderComponent = async (top: Layer, own: Context): Promise<Manifest[]> => {
-    const added = context.layers.treeOf(top).flatMap((layer) => pathsAt(layer, 'resources'));
-    const files = added.filter((path) => statsOf(path)?.isFile());
-    if (files.length === 0) return [];
+    const tree = context.layers.treeOf(top);
+    const files = tree.flatMap((layer) => pathsAt(layer, 'resources')).filter((path) => statsOf(path)?.isFile());
+    if (files.length + tree.flatMap(chartsOf).length === 0) return [];
     return render(top, own).catch((error: unknown) => {
-      asRenderFailure(error);
+      if (asRenderFailure(error).cause !== 'not-rendered') throw error;
       return files.map((file) => readFound(file, context.texts));
     });
   };
