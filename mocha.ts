@@ -68,9 +68,10 @@ export async function describeCertification(options: MochaOptions = {}): Promise
 
     // No check fails for an unreadable file, or when nothing was examined.
     it('is certified', () => {
-      if (report.verdict === 'certified') return;
+      const { verdict } = report.change ?? report;
+      if (verdict === 'certified') return;
       const problems = report.problems.map(({ message }) => printable(message));
-      throw failure([`${VERDICT_TITLES[report.verdict]}. ${verdictReason(report)}`, ...problems]);
+      throw failure([`${VERDICT_TITLES[verdict]}. ${verdictReason(report)}`, ...problems]);
     });
 
     for (const [suite, members] of groupBy(planned, ({ check }) => check.suite)) {

@@ -1,9 +1,9 @@
-// Bundles the command and the library into dist/. With --no-types it leaves out the slow part, the declarations.
+// Bundles the command and the library into dist/. With --no-types it leaves out the slow parts: the declarations and the SBOM.
 import { chmodSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { ON_DEMAND_MODULES } from '../lib/support/on-demand.ts';
 import { buildPages } from './build-pages.ts';
-import { bundledLicences } from './bundled-licences.ts';
+import { licencesOf, packagesBehind } from './bundled-packages.ts';
 import { fewChunks } from './few-chunks.ts';
 
 rmSync('dist', { recursive: true, force: true });
@@ -32,6 +32,8 @@ chmodSync('dist/cli.js', 0o755);
 const inputs = [metafile, ...(await buildPages())].flatMap((bundle) => Object.keys(bundle.inputs));
 if (!process.argv.includes('--no-types')) {
   const { buildTypes } = await import('./build-types.ts');
+  const { sbomOf } = await import('./sbom.ts');
+  writeFileSync('dist/sbom.cdx.json', sbomOf(packagesBehind(inputs).map(({ name, version }) => `${name}@${version}`)));
   inputs.push(...(await buildTypes()));
 }
-writeFileSync('dist/THIRD-PARTY.md', bundledLicences(inputs));
+writeFileSync('dist/THIRD-PARTY.md', licencesOf(packagesBehind(inputs)));

@@ -41,6 +41,15 @@ describe('the installed package', () => {
     expect(read('node_modules/kube-certify/dist/THIRD-PARTY.md')).to.match(/^# @kubernetes\/client-node \d+\.\d+/m);
   });
 
+  it('has an SBOM of the libraries in the bundle, and of no tool of the build', () => {
+    const { bomFormat, components } = JSON.parse(read('node_modules/kube-certify/dist/sbom.cdx.json'));
+    expect(bomFormat).to.equal('CycloneDX');
+    expect(components.map(({ name }) => name))
+      .to.include.members(['yargs', 'zod'])
+      .and.not.include('eslint');
+    for (const { purl } of components) expect(purl).to.match(/^pkg:npm\/.+@\d/);
+  });
+
   it('runs as kubectl certify', () => {
     expect(succeed(kubectl, 'certify', 'run', '-f', 'in.yaml', '--checks', 'images-valid-reference')).to.contain(
       'CERTIFIED',

@@ -27,6 +27,6 @@ export const reportCommand = defineCommand({
     );
     const replacesReport = formats.includes('json') && resolve(folder, 'report.json') !== resolve(flags.report);
     const files = await writeInto(folder, contents.flat(), replacesReport ? RESULT_FILES : []);
-    process.stdout.write(renderSummary(report, files, colors, width));
+    process.stdout.write(renderSummary(report, files, colors, width, flags.details));
   },
 });

@@ -63,7 +63,7 @@ describe('a snapshot file', () => {
 
   it('of a newer format asks for an upgrade', async () => {
     for (const newer of [
-      text.replace('"format":2', '"format":3'),
+      text.replace(/"format":\d+/, '"format":99'),
       text.replace('kube-certify/v1', 'kube-certify/v2'),
     ]) {
       const error = await refusal(newer);

@@ -52,7 +52,13 @@ export interface Entry {
    */
   fact?: true;
   /** For an installer that the source followed: the units that it deploys, and why any of it could not be rendered. */
-  installs?: { units: string[]; unseen?: string; cause?: Cause };
+  installs?: {
+    units: string[];
+    unseen?: string;
+    cause?: Cause;
+    /** What the config could supply: the names of variables, and the URLs of sources. */
+    lacks?: { variables?: string[]; sources?: string[] };
+  };
 }
 
 /** A kind that the cluster serves and can list. */
