@@ -44,6 +44,14 @@ export function kubeconfigText(cluster: object, user: object, context: object = 
   });
 }
 
+/** Adds the real controller manager and scheduler. Without kubelets, the controllers of nodes would evict every pod. */
+export function startControllers({ start, kubeconfig, caFile }: ControlPlane): void {
+  const common = [`--kubeconfig=${kubeconfig}`, '--secure-port=0', '--leader-elect=false', '--kube-api-qps=200'];
+  const controllers = '--controllers=*,-node-lifecycle-controller,-taint-eviction-controller';
+  start('kube-controller-manager', [...common, controllers, `--root-ca-file=${caFile}`]);
+  start('kube-scheduler', common);
+}
+
 export async function startControlPlane(apiServerFlags: string[] = []): Promise<ControlPlane> {
   // Before anything starts, so that a missing program leaves nothing behind.
   for (const program of ['etcd', 'kube-apiserver'] as const) locateProgram(program);

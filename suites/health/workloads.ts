@@ -1,9 +1,14 @@
 import { defineCheck } from '../../lib/check/check.ts';
-import { CRON_JOB, JOB, POD, type Pod, STATEFUL_SET } from '../../lib/kubernetes/api/kinds.ts';
+import { CRON_JOB, DEPLOYMENT, JOB, POD, type Pod, STATEFUL_SET } from '../../lib/kubernetes/api/kinds.ts';
 import { describeObject, isA, typeKey, typeKeyOf } from '../../lib/kubernetes/api/objects.ts';
 import { conditionWith, type Health, saying } from '../../lib/kubernetes/health/health.ts';
 import { worstOf } from '../../lib/kubernetes/health/pod-trouble.ts';
-import { countsOf, isSeenByController, remainingWork } from '../../lib/kubernetes/health/rollout.ts';
+import {
+  countsOf,
+  isSeenByController,
+  remainingWork,
+  type RolloutCounts,
+} from '../../lib/kubernetes/health/rollout.ts';
 import { valueAt } from '../../lib/support/field-path.ts';
 import { plural } from '../../lib/support/text.ts';
 import { runningWorkloads, type Troubles, troubles } from '../../lib/views/health/running.ts';
@@ -21,6 +26,14 @@ function neededPods({ object, pods, currentPods }: Workload): Pod[] {
   return isOrdered || countsOf(object).heldBack > 0 ? pods : currentPods;
 }
 
+/** Pods are listed a moment before their controller, which may have finished in between. */
+function lingeringRevision(workload: Workload, { desired, heldBack }: RolloutCounts): string | undefined {
+  const replacesAll =
+    (isA(workload.object, DEPLOYMENT) || isA(workload.object, STATEFUL_SET)) && desired > 0 && !heldBack;
+  const [older] = replacesAll ? workload.olderRevisions() : [];
+  return older && `Pods of the older revision ${older.revision} still run.`;
+}
+
 function healthOf(workload: Workload, troubles: Troubles, now: Date): Health {
   const { object, pods } = workload;
   const name = describeObject(object);
@@ -29,7 +42,7 @@ function healthOf(workload: Workload, troubles: Troubles, now: Date): Health {
     return { state: 'in-progress', reason: `${name} has a change that its controller has not seen yet.` };
 
   const counts = countsOf(object);
-  const remaining = remainingWork(counts);
+  const remaining = remainingWork(counts) ?? lingeringRevision(workload, counts);
   const lacksPods = counts.existing < counts.desired || counts.updated < counts.desired - counts.heldBack;
   const trouble = worstOf([
     lacksPods ? troubles.ofCreation(object, pods) : undefined,
@@ -47,8 +60,10 @@ function healthOf(workload: Workload, troubles: Troubles, now: Date): Health {
     return health(state, saying('Its rollout has stopped', stop.reason, stop.message), trouble?.cause);
   }
   if (trouble && trouble.kind !== 'not-ready') return health('broken', trouble.cause);
-  if (remaining && valueAt(object.spec, 'paused')) return health('in-progress', 'Its rollout is paused.', remaining);
-  return trouble || remaining ? health('in-progress', trouble?.cause ?? remaining) : health('working');
+  if (!trouble && !remaining) return health('working');
+  const pause = valueAt(object.spec, 'paused') ? 'Its rollout is paused.' : undefined;
+  const isOnlyUnready = trouble && counts.ready < counts.desired;
+  return health('in-progress', pause, isOnlyUnready ? undefined : remaining, trouble?.cause);
 }
 
 const example = (status: string): string =>

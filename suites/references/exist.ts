@@ -1,6 +1,5 @@
 import { compliant, defineCheck, nonCompliant, unknown } from '../../lib/check/check.ts';
 import { describeObject, isObserved } from '../../lib/kubernetes/api/objects.ts';
-import { isWorkloadKind } from '../../lib/kubernetes/pods/pod-templates.ts';
 import { describeTarget } from '../../lib/views/references/named-objects.ts';
 import { requiredObjects } from '../../lib/views/references/required-objects.ts';
 import { deployment, manifests } from '../examples.ts';
@@ -36,10 +35,9 @@ export const exist = defineCheck({
       const start = `${describeObject(place.subject)} requires the ${describeTarget(target)}`;
       if (isFound) yield compliant(place, `${start}, which exists.`);
       else if (unread) yield notListed(place, target, unread);
-      else if (!isNotDumped) yield nonCompliant(place, `${start}, which does not exist.`);
-      // The health of a workload shows what it lacks, but nothing shows that a route leads nowhere.
-      else if (!isWorkloadKind(place.subject) && !place.pod)
-        yield unknown(place, `${start}, and the dump has no ${target.type.kind}. Add that kind to the dump.`);
+      else if (isNotDumped)
+        yield unknown(place, `${start}, and the dump has no ${target.type.kind}. Add that kind to it.`);
+      else yield nonCompliant(place, `${start}, which does not exist.`);
     }
   },
 });

@@ -28,7 +28,7 @@ const INJECTED_PORT = /^(http-envoy-prom|linkerd-(admin|proxy))$/;
 
 const isName = (port: unknown): port is string => typeof port === 'string' && /[a-z]/i.test(port);
 
-const having = (ports: string[]): string => `${listed(unique(ports)) || 'no named port'}`;
+const having = (ports: string[]): string => listed(unique(ports)) || 'no named port';
 
 /** Whether its pods may get ports that the input does not show, from an operator or a webhook. */
 const mayGainPorts = ({ isPartial, currentPods, labels, annotations }: Workload, port: string): boolean =>

@@ -27,7 +27,6 @@ export function reportedHealth(object: KubeObject): Health | undefined {
 
   const behind: Health = { state: 'in-progress', reason: `${name} has a change that its controller has not seen yet.` };
   if (isBehind(object, valueAt(object.status, 'observedGeneration'))) return behind;
-  // Many controllers leave a condition that still holds at the generation in which it came to hold.
   const isStale = ({ observedGeneration }: (typeof conditions)[number]): boolean =>
     isBehind(object, observedGeneration);
   if (conditions.every(isStale)) return behind;

@@ -61,7 +61,7 @@ export function remainingWork({
 }: RolloutCounts): string | undefined {
   if (updated < desired - heldBack) return `It has updated ${updated} of ${plural(desired - heldBack, 'replica')}.`;
   if (existing > desired) return `It has yet to remove ${plural(existing - desired, 'replica')}.`;
-  if (ready < desired) return 'The others are not ready yet.';
+  if (ready < desired) return 'It waits for its pods to become ready.';
   if (available < desired) return `Only ${available} have been ready for minReadySeconds.`;
   return undefined;
 }

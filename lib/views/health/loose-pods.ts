@@ -12,7 +12,7 @@ export interface PodGroup {
 }
 
 /** A Node owns its static pods, which have nothing else in common. */
-const controllerUidOf = ({ metadata }: Pod): string | undefined =>
+export const controllerUidOf = ({ metadata }: Pod): string | undefined =>
   metadata.ownerReferences?.find(({ controller, kind }) => controller && kind !== 'Node')?.uid;
 
 export const loosePods: View<PodGroup[]> = defineView({

@@ -1,4 +1,5 @@
 // Looks up the object that another names, and tells one that is absent from one that could not be seen.
+import { builtinType } from '../../kubernetes/api/kinds.ts';
 import { type GroupKind, isObserved, type KubeObject, typeKey } from '../../kubernetes/api/objects.ts';
 import { getOrCreate, groupBy } from '../../support/collections.ts';
 import { defineView, type View } from '../view.ts';
@@ -10,7 +11,9 @@ export interface Target {
   namespace?: string;
 }
 
-export const describeTarget = ({ type, name }: Target): string => `${type.kind} ${name}`;
+/** An autoscaler may name a kind in the wrong group, so a group that is not the usual one is shown. */
+export const describeTarget = ({ type, name, namespace }: Target): string =>
+  `${type.kind} ${namespace ? `${namespace}/` : ''}${name}${builtinType(type) ? '' : ` of the API group "${type.group}"`}`;
 
 export interface NamedObjects {
   /** Loose files may declare it in several ways. */

@@ -13,6 +13,7 @@ import {
 import { isA, type KubeObject, type ResourceType } from '../../kubernetes/api/objects.ts';
 import { conditionWith } from '../../kubernetes/health/health.ts';
 import { hasEnded } from '../../kubernetes/health/pod-trouble.ts';
+import { controllerUidOf } from '../health/loose-pods.ts';
 import type { Place } from '../place.ts';
 import { defineView, type View } from '../view.ts';
 import { containersIn } from '../workloads/containers.ts';
@@ -90,22 +91,39 @@ export const startingWorkloads: View<Workload[]> = defineView({
     workloads.filter(({ object, isPartial, revision }) => !isPartial && revision === undefined && !isOver(object)),
 });
 
-export const podReferences: View<Reference[]> = defineView({
+export interface WorkloadReference extends Reference {
+  workload: Workload;
+}
+
+function referencesOf(workload: Workload, isNew: (reference: PodReference) => boolean): WorkloadReference[] {
+  return [...ofPod(workload.spec, workload.object)].filter(isNew).flatMap(({ type, name, path, container, keys }) => {
+    if (!name) return [];
+    const at = (field: string, key: string): Place => ({ ...workload.at(field), container, key });
+    return {
+      workload,
+      target: { type, name, namespace: type.namespaced ? workload.namespace : undefined },
+      place: at(path, name),
+      keys: keys?.map(({ key, path: keyPath }) => ({
+        key,
+        place: at(keyPath, `${name}/${key}`),
+        isVariable: container !== undefined,
+      })),
+    };
+  });
+}
+
+/** Of the pods that one controller made without a known workload, the first stands for what they share. */
+export const podReferences: View<WorkloadReference[]> = defineView({
   uses: { startingWorkloads },
-  compute: ({ startingWorkloads }) =>
-    startingWorkloads.flatMap((workload) =>
-      [...ofPod(workload.spec, workload.object)].flatMap(({ type, name, path, container, keys }) => {
-        if (!name) return [];
-        const at = (field: string, key: string): Place => ({ ...workload.at(field), container, key });
-        return {
-          target: { type, name, namespace: type.namespaced ? workload.namespace : undefined },
-          place: at(path, name),
-          keys: keys?.map((each) => ({
-            key: each.key,
-            place: at(each.path, `${name}/${each.key}`),
-            isVariable: container !== undefined,
-          })),
-        };
-      }),
-    ),
+  compute({ startingWorkloads }) {
+    const seen = new Set<string>();
+    return startingWorkloads.flatMap((workload) => {
+      const controller = isA(workload.object, POD) && controllerUidOf(workload.object);
+      return referencesOf(
+        workload,
+        ({ name, path, keys }) =>
+          !controller || seen.size < seen.add(JSON.stringify([controller, name, path, keys])).size,
+      );
+    });
+  },
 });

@@ -10,7 +10,7 @@ import {
   SERVICE_ACCOUNT,
   STORAGE_CLASS,
 } from '../../kubernetes/api/kinds.ts';
-import { groupKindOf, isObserved, typeKey } from '../../kubernetes/api/objects.ts';
+import { groupKindOf, isA, isObserved, typeKey } from '../../kubernetes/api/objects.ts';
 import { CSV } from '../../kubernetes/olm/olm.ts';
 import type { Store } from '../../snapshot/store.ts';
 import { groupBy } from '../../support/collections.ts';
@@ -89,7 +89,12 @@ export const requiredObjects: View<Requirement[]> = defineView({
   uses: { podReferences, otherReferences, namedObjects },
   compute({ podReferences, otherReferences, namedObjects }, { store }) {
     const implied = impliedIn(store);
-    const references = [...podReferences, ...otherReferences].filter(
+    // A custom resource may start its pods anywhere, and OLM tells what a CSV lacks. Health tells what a dump cannot.
+    const ofPods = podReferences.filter(
+      ({ workload: { object, custom }, target }) =>
+        !custom && (!isObserved(object) || (!isA(object, CSV) && namedObjects.hasKind(target, object))),
+    );
+    const references = [...ofPods, ...otherReferences].filter(
       ({ target }) => !ALWAYS_THERE.has(`${target.type.kind}/${target.name}`) && namedObjects.isInScope(target),
     );
     return [...groupBy(references, ({ place }) => place.subject).values()]
