@@ -215,7 +215,7 @@ describe('fetching', () => {
 
     it("resolves a reference in Flux's order, with Helm's login", async () => {
       const digests = {};
-      for (const tag of ['1.0.0', '1.1.0-rc.1', '1.1.0-beta.1', '2.0.0', 'latest'])
+      for (const tag of ['1.0.0', '1.1.0-rc.1', '1.1.0-beta.1', '2.0.0', '20260101', 'latest'])
         digests[tag] = await push(`shop:${tag}`, [
           ['first', await archiveOf({ tag })],
           ['second', await archiveOf({ tag: 'second' })],
@@ -225,6 +225,7 @@ describe('fetching', () => {
       logIn(registry.host);
       for (const [reference, tag] of [
         [{}, 'latest'],
+        [{ semver: '*' }, '2.0.0'],
         [{ tag: '2.0.0', semver: '1.x' }, '1.0.0'],
         [{ semver: '>=1.0.0-0', semverFilter: 'beta' }, '1.1.0-beta.1'],
         [{ semver: '1.x', digest: digests['2.0.0'] }, '2.0.0'],

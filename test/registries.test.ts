@@ -229,7 +229,8 @@ describe('--registries', () => {
 
     it('asks nothing without the flag, and names it', async () => {
       const { report } = await folder().run(['-f', 'in.yaml', '--checks', 'registry,preflight-RunAsNonRoot']);
-      expect(report.checks.map(({ reason }) => reason.includes('--registries'))).to.eql(Array(6).fill(true));
+      expect(report.checks.find(({ id }) => id === 'registry-image-exists').reason).to.include('--registries');
+      expect(report.checks.filter(({ status }) => status === 'passed')).to.eql([]);
       expect([report.verdict, front.requests]).to.eql(['incomplete', []]);
     });
   });

@@ -5,7 +5,14 @@ import { type TreeFile, writeTree } from './write-tree.ts';
 
 const LINK_MODE = '120000';
 
-const commandOf = (args: string[]): Command => ['git', '-c', 'core.fsmonitor=false', ...args];
+const commandOf = (args: string[]): Command => [
+  'git',
+  '-c',
+  'core.fsmonitor=false',
+  '-c',
+  'safe.bareRepository=all',
+  ...args,
+];
 
 export const git = (args: string[], cwd: string, runner: Runner): Promise<string> =>
   runner.run([commandOf(args)], { cwd });

@@ -19,14 +19,16 @@ const NOWHERE = 'a link that led out of its repository';
 
 function placeOf({ path }: TreeFile, folder: string): string {
   const place = resolve(folder, path);
-  // Git would take the settings in a .git folder for the user's.
-  if (place !== folder && isBelow(place, folder) && !/(^|[\\/])\.git([\\/]|$)/i.test(path)) return place;
+  if (place !== folder && isBelow(place, folder)) return place;
   throw new RenderFailure(`it holds the path ${quoted(path)}, which is not allowed`);
 }
 
 /** `folder` is a real path. */
 export function writeTree(files: TreeFile[], folder: string): void {
-  const placed = files.map((file) => ({ ...file, place: placeOf(file, folder) }));
+  // Git would take the settings in a .git folder for the user's.
+  const placed = files
+    .filter(({ path }) => !/(^|[\\/])\.git([\\/]|$)/i.test(path))
+    .map((file) => ({ ...file, place: placeOf(file, folder) }));
   const links = placed.filter(({ isLink }) => isLink);
   try {
     // The links come last, so that nothing is written through one.

@@ -25,7 +25,7 @@ export interface Request {
   headers?: OutgoingHttpHeaders;
   body?: string;
   /** In place of what is installed for the host. */
-  secureContext?: SecureContext;
+  tls?: { secureContext?: SecureContext; rejectUnauthorized?: boolean };
 }
 
 export interface TransportOptions {
@@ -84,13 +84,13 @@ export class Transport {
 
   constructor(private readonly options: TransportOptions) {}
 
-  async send({ method, url, headers, body, secureContext }: Request): Promise<Reply> {
+  async send({ method, url, headers, body, tls }: Request): Promise<Reply> {
     const { timeout, idleTimeout, largestBody = LARGEST_BODY, guard } = this.options;
     guard?.check(url);
     const route = await getOrCreate(this.routes, url.origin, () => this.routeTo(url));
     const options = {
       ...route,
-      ...(secureContext && { secureContext }),
+      ...tls,
       lookup: guard?.lookup,
       timeout: idleTimeout,
       method,

@@ -1,7 +1,7 @@
 // Charts from a repository that has an index.yaml.
 import { join } from 'node:path';
 import { FAILSAFE_SCHEMA, load } from 'js-yaml';
-import { isRecord } from '../../../support/collections.ts';
+import { compareText, isRecord } from '../../../support/collections.ts';
 import { valueAt } from '../../../support/field-path.ts';
 import { RequestError } from '../../cluster/request-error.ts';
 import { onwardUrl } from '../../registry/endpoint.ts';
@@ -62,8 +62,10 @@ export async function pullFromIndex(
   if (kept) return unpacked(kept, client);
 
   const entries = listAt(await client.once(`index ${repository.href}`, () => entriesOf(repository, client)), name);
+  // Of versions that differ only in their build, Flux takes the newest.
+  const newestFirst = entries.toSorted((a, b) => compareText(textAt(b, 'created'), textAt(a, 'created')));
   const version = pickVersion(
-    entries.flatMap((entry) => textAt(entry, 'version') ?? []),
+    newestFirst.flatMap((entry) => textAt(entry, 'version') ?? []),
     wanted,
   );
   const entry = entries.find((each) => version && textAt(each, 'version') === version);

@@ -10,7 +10,7 @@ import type { Client } from './client.ts';
 import type { Download } from './fetcher.ts';
 import { askRemote, newBareRepository, remoteOf } from './git-remote.ts';
 import { FETCH_LIMITS } from './limits.ts';
-import { highestVersion, isVersionRange } from './versions.ts';
+import { highestTag, highestVersion, isVersionRange } from './versions.ts';
 
 /** Flux's form, in which the first field that is set decides. */
 export interface GitReference {
@@ -46,7 +46,7 @@ async function refsOf(url: string, client: Client): Promise<Map<string, string>>
 function nameIn(refs: Map<string, string>, ref: GitReference | string): string | undefined {
   const inRange = (range: string): string => {
     const tags = [...refs.keys()].flatMap((name) => /^refs\/tags\/(.*)/.exec(name)?.[1] ?? []);
-    return `refs/tags/${highestVersion(tags, range) ?? ''}`;
+    return `refs/tags/${(typeof ref === 'string' ? highestVersion : highestTag)(tags, range) ?? ''}`;
   };
   const candidates =
     typeof ref === 'string'

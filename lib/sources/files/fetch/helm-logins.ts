@@ -11,7 +11,7 @@ import { basicOf } from '../../registry/logins.ts';
 import type { Request } from '../../registry/transport.ts';
 import { listAt, SourceFiles, textAt } from '../source-files.ts';
 
-export type Access = Pick<Request, 'headers' | 'secureContext'>;
+export type Access = Pick<Request, 'headers' | 'tls'>;
 
 function helmFolder(): string {
   const { HELM_CONFIG_HOME, XDG_CONFIG_HOME, APPDATA } = process.env;
@@ -29,15 +29,17 @@ export const helmRepositories = (): unknown[] =>
     'repositories',
   );
 
-function trustOf(entry: unknown): Access['secureContext'] {
+function trustOf(entry: unknown): Access['tls'] {
   try {
     const [ca, cert, key] = ['caFile', 'certFile', 'keyFile'].map((name) => {
       const file = textAt(entry, name);
       return file && readText(file, 'the certificate file');
     });
-    return ca || cert
-      ? createSecureContext({ ca: ca || systemAuthorities(), cert, key, allowPartialTrustChain: true })
-      : undefined;
+    const files = { ca: ca || systemAuthorities(), cert, key, allowPartialTrustChain: true };
+    return {
+      ...((ca || cert) && { secureContext: createSecureContext(files) }),
+      rejectUnauthorized: valueAt(entry, 'insecure_skip_tls_verify') !== true,
+    };
   } catch (error) {
     throw new RequestError(
       `the certificates that Helm has for it cannot be used: ${causeOf(error).replace(/\.$/, '')}`,
@@ -54,6 +56,6 @@ export function helmAccess(repository: URL, file: URL): Access | undefined {
   const user = textAt(entry, 'username');
   return {
     ...(user && { headers: { authorization: `Basic ${basicOf(user, textAt(entry, 'password'))}` } }),
-    ...(file.origin === repository.origin && { secureContext: trustOf(entry) }),
+    ...(file.origin === repository.origin && { tls: trustOf(entry) }),
   };
 }

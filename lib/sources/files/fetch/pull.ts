@@ -6,7 +6,7 @@ import { RequestError } from '../../cluster/request-error.ts';
 import { type Manifest, parseManifest, digestOf, type Repository } from '../../registry/repository.ts';
 import type { Client } from './client.ts';
 import type { Download } from './fetcher.ts';
-import { highestVersion, isExactVersion } from './versions.ts';
+import { highestTag, isExactVersion } from './versions.ts';
 
 const CHART_LAYERS = ['application/vnd.cncf.helm.chart.content.v1.tar+gzip', 'application/tar+gzip'];
 
@@ -41,7 +41,7 @@ async function tagOf(
   if (!semver) return tag || 'latest';
   const tags = (await client.once(`tags ${url}`, () => repository.tags())).filter(filterOf(semverFilter));
   // A tag cannot hold a "+", so Helm writes "_".
-  const highest = highestVersion(
+  const highest = highestTag(
     tags.map((each) => each.replaceAll('_', '+')),
     semver,
   );

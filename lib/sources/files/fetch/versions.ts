@@ -22,6 +22,13 @@ export function highestVersion(versions: readonly string[], range: string): stri
   return fitting.sort((a, b) => b.version.compare(a.version))[0]?.text;
 }
 
+/** Among tags, Flux and Helm take only full versions, and so never a date such as 20260101. */
+export const highestTag = (tags: readonly string[], range: string): string | undefined =>
+  highestVersion(
+    tags.filter((tag) => isExactVersion(tag)),
+    range,
+  );
+
 /** The exact one, or else the highest that fits. */
 export const pickVersion = (versions: readonly string[], wanted?: string): string | undefined =>
   versions.find((version) => version === wanted) ?? highestVersion(versions, wanted || '*');

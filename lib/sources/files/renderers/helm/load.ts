@@ -47,18 +47,23 @@ function filesInFolder(chart: string): TreeFile[] {
 export const placedIn = (folder: string, files: TreeFile[]): TreeFile[] =>
   files.map(({ path, content }) => ({ path: `${folder}/${path}`, content }));
 
+const PACKED_SUBCHART = /^(charts\/[^/]+\/)*charts\/[^/._][^/]*\.tgz$/;
+
 /** A packed subchart becomes a folder of the archive's name. */
-async function withOpenSubcharts(files: TreeFile[], depth = 0): Promise<TreeFile[]> {
-  if (depth > FETCH_LIMITS.depth)
-    throw new RenderFailure(`its subcharts are nested more than ${FETCH_LIMITS.depth} deep`);
-  const opened: TreeFile[][] = [];
-  for (const file of files)
-    opened.push(
-      /^(charts\/[^/]+\/)*charts\/[^/._][^/]*\.tgz$/.test(file.path)
-        ? placedIn(`${file.path}.d`, await withOpenSubcharts(await filesOfChart(file.content), depth + 1))
-        : [file],
-    );
-  return opened.flat();
+async function withOpenSubcharts(own: TreeFile[]): Promise<TreeFile[]> {
+  const files = new Set(own);
+  let bytes = 0;
+  for (const file of files) {
+    if (!PACKED_SUBCHART.test(file.path)) continue;
+    files.delete(file);
+    for (const inner of placedIn(`${file.path}.d`, await filesOfChart(file.content))) {
+      files.add(inner);
+      bytes += inner.content.length + inner.path.length;
+    }
+    if (bytes > FETCH_LIMITS.unpackedBytes || files.size > FETCH_LIMITS.files)
+      throw new RenderFailure('its packed subcharts are larger than the limit');
+  }
+  return [...files];
 }
 
 /** `chart` is a folder or an archive. What its .helmignore names is left out, and so is that file. */

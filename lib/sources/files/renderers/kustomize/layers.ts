@@ -25,6 +25,7 @@ export interface LayerChart {
   name: string;
   version?: string;
   repo?: string;
+  releaseName?: string;
   /** Where kustomize looks for it before it would fetch it. */
   path: string;
   location: Location;
@@ -37,10 +38,17 @@ export const pathsAt = ({ folder, settings }: Layer, ...keys: string[]): string[
     .flatMap((text) => (typeof text === 'string' ? resolve(folder, text) : []));
 
 function chartAt(chart: unknown, home: string | undefined, { folder }: Layer, location: Location): LayerChart {
-  const [name = '', repo] = ['name', 'repo'].map((key) => textAt(chart, key));
+  const [name = '', repo, releaseName] = ['name', 'repo', 'releaseName'].map((key) => textAt(chart, key));
   const version = textAt(chart, 'version');
   const path = resolve(folder, home ?? 'charts', version && repo ? `${name}-${version}` : '', name);
-  return { name, version: version ?? (valueAt(chart, 'devel') ? '>0.0.0-0' : undefined), repo, path, location };
+  return {
+    name,
+    version: version ?? (valueAt(chart, 'devel') ? '>0.0.0-0' : undefined),
+    repo,
+    releaseName,
+    path,
+    location,
+  };
 }
 
 /** Those that the kustomization itself lists. */
@@ -56,6 +64,7 @@ export function chartsOf(layer: Layer): LayerChart[] {
       name: textAt(entry, 'chartName'),
       version: textAt(entry, 'chartVersion'),
       repo: textAt(entry, 'chartRepoUrl'),
+      releaseName: textAt(entry, 'releaseName'),
     })),
   ];
 }

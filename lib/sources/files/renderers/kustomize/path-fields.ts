@@ -7,7 +7,7 @@ export const PLUGIN_KEYS = ['generators', 'transformers', 'validators'];
 /** These may also name a folder, or a Git repository. */
 export const BASE_KEYS = ['resources', 'bases', 'components', ...PLUGIN_KEYS];
 const FILE_KEY =
-  /^(crds|configurations|patches|patchesStrategicMerge|paths?|files|envs?|values|valuesFile|additionalValuesFiles|targetFilePath)$/;
+  /^(crds|configurations|patches|patchesStrategicMerge|paths?|files|envs?|values|valuesFile|additionalValuesFiles|targetFilePath)$/i;
 // Their keys are the user's own, and may be called "path".
 const FREE_MAP = /^(valuesInline|valuesLocal|metadata|(common)?(Annotations|Labels)|pairs)$/i;
 
@@ -23,7 +23,7 @@ export const inlinePlugins = (text: string): unknown[] =>
 
 export const asDocuments = (values: unknown[]): string => values.map((value) => JSON.stringify(value)).join('\n---\n');
 
-/** A copy of the settings, with what `replace` makes of each path. */
+/** A copy of the settings, with what `replace` makes of each path. Like kustomize, it takes a key in any letter case. */
 export function mapPaths(
   value: unknown,
   replace: (field: PathField) => string,
@@ -33,7 +33,10 @@ export function mapPaths(
   if (Array.isArray(value)) return value.map((item, index) => mapPaths(item, replace, key, [...steps, index]));
   if (isRecord(value) && !FREE_MAP.test(key))
     return Object.fromEntries(
-      Object.entries(value).map(([name, child]) => [name, mapPaths(child, replace, name, [...steps, name])]),
+      Object.entries(value).map(([name, child]) => [
+        name,
+        mapPaths(child, replace, name.toLowerCase(), [...steps, name]),
+      ]),
     );
   if (typeof value !== 'string' || !(BASE_KEYS.includes(key) || FILE_KEY.test(key))) return value;
   const plugins = PLUGIN_KEYS.includes(key) ? inlinePlugins(value) : [];

@@ -55,14 +55,23 @@ async function fetchField({ text, key }: PathField, context: Context): Promise<s
   const base =
     BASE_KEYS.includes(key) && !(isWebAddress(text) && /\.(ya?ml|json)(\?|$)/i.test(text)) && parseBase(text);
   if (!base) return fetchFile(text, context);
-  return fetchBase(base, context).catch((error: unknown) =>
-    isWebAddress(text) && !base.ref
-      ? fetchFile(text, context).catch(() => Promise.reject(asRenderFailure(error)))
-      : Promise.reject(asRenderFailure(error)),
-  );
+  try {
+    return await fetchBase(base, context);
+  } catch (error) {
+    const failure = asRenderFailure(error);
+    if (base.ref || !isWebAddress(text)) throw failure;
+    return fetchFile(text, context).catch(() => Promise.reject(failure));
+  }
 }
 
-async function fetchLayerChart({ name, version, repo = '' }: LayerChart, context: Context): Promise<string> {
+async function folderOfChart(
+  { name, version, repo = '', releaseName, path }: LayerChart,
+  context: Context,
+): Promise<string> {
+  // kustomize hands it to Helm unchecked, where a flag could start a program.
+  if (releaseName?.startsWith('-'))
+    throw new RenderFailure(`${quoted(releaseName)} is no name for a release. Correct it`);
+  if (isFolder(path)) return path;
   if (isFetchable(repo))
     return (await fetchChart({ repository: repo, name, version, otherwise: 'vendor it' }, context)).folder;
   throw new RenderFailure(`helmCharts names the chart ${name}, which is not vendored and has no repo. Vendor it`, {
@@ -70,9 +79,12 @@ async function fetchLayerChart({ name, version, repo = '' }: LayerChart, context
   });
 }
 
+const blaming = (part: MissingPart['part'], work: Promise<string>): Promise<string> =>
+  work.catch((error: unknown) => Promise.reject(new MissingPart(part, asRenderFailure(error))));
+
 export interface WholeTree {
   /** With those of the remote bases. */
-  layers: Layer[];
+  layers: Set<Layer>;
   /** By the path at which kustomize looks for it, the folder of each chart. */
   charts: Map<string, string>;
   hasRemotes: boolean;
@@ -81,51 +93,39 @@ export interface WholeTree {
 /** Fetches all that a layer needs. Throws a MissingPart for the first thing that cannot be had. */
 export async function wholeTreeOf(top: Layer, context: Context): Promise<WholeTree> {
   const { layers } = context;
-  const tree = new Set<Layer>();
-  const charts = new Map<string, string>();
-  let hasRemotes = false;
-  const blaming = <Result>(kind: string, name: string, location: Location, work: Promise<Result>): Promise<Result> =>
-    work.catch((error: unknown) => Promise.reject(new MissingPart({ kind, name, location }, asRenderFailure(error))));
+  const tree: WholeTree = { layers: new Set(), charts: new Map(), hasRemotes: false };
+
+  async function addChart(chart: LayerChart, location: Location): Promise<void> {
+    const part = { kind: 'HelmChart', name: chart.name, location };
+    tree.charts.set(chart.path, await blaming(part, folderOfChart(chart, context)));
+  }
+
+  async function addRemote(field: PathField, location: Location, depth: number): Promise<void> {
+    if (depth >= FETCH_LIMITS.depth)
+      throw new RenderFailure(`its remote bases are nested more than ${FETCH_LIMITS.depth} deep`);
+    const part = { kind: 'RemoteResource', name: withoutLogin(field.text), location };
+    const path = await blaming(part, fetchField(field, context));
+    tree.hasRemotes = true;
+    layers.fetched.set(field.text, path);
+    const base = layers.at(path);
+    if (base) await add(base, depth + 1, location);
+  }
 
   /** `entry` is the line of the input that brought in a fetched base. */
-  async function visit(base: Layer, depth: number, entry?: Location): Promise<void> {
-    if (depth > FETCH_LIMITS.depth)
-      throw new RenderFailure(`its remote bases are nested more than ${FETCH_LIMITS.depth} deep`);
-    const fresh = layers.treeOf(base).filter((layer) => !tree.has(layer));
-    for (const layer of fresh) tree.add(layer);
-    await allInOrder(
-      fresh.flatMap((layer) => [
-        ...layers
-          .chartsIn(layer)
-          .filter(({ name }) => name)
-          .map(async (chart) => {
-            const { name, path, location } = chart;
-            charts.set(
-              path,
-              isFolder(path)
-                ? path
-                : await blaming('HelmChart', name, entry ?? location, fetchLayerChart(chart, context)),
-            );
-          }),
-        ...layers
-          .pathFieldsOf(layer)
-          .filter((field) => isRemote(field, layer))
-          .map(async (field) => {
-            const location = entry ?? layer.at(...field.steps);
-            const path = await blaming(
-              'RemoteResource',
-              withoutLogin(field.text),
-              location,
-              fetchField(field, context),
-            );
-            hasRemotes = true;
-            layers.fetched.set(field.text, path);
-            const below = layers.at(path);
-            if (below) await visit(below, depth + 1, location);
-          }),
-      ]),
-    );
+  async function add(base: Layer, depth: number, entry?: Location): Promise<void> {
+    const fresh = layers.treeOf(base).filter((layer) => !tree.layers.has(layer));
+    const work = fresh.flatMap((layer) => {
+      tree.layers.add(layer);
+      const charts = layers.chartsIn(layer).filter(({ name }) => name);
+      const remotes = layers.pathFieldsOf(layer).filter((field) => isRemote(field, layer));
+      return [
+        ...charts.map((chart) => addChart(chart, entry ?? chart.location)),
+        ...remotes.map((field) => addRemote(field, entry ?? layer.at(...field.steps), depth)),
+      ];
+    });
+    await allInOrder(work);
   }
-  await visit(top, 0);
-  return { layers: [...tree], charts, hasRemotes };
+
+  await add(top, 0);
+  return tree;
 }

@@ -51,7 +51,7 @@ export async function stage(top: Layer, tree: WholeTree, context: Context): Prom
         place(file, (copy) => writeFileSync(copy, asDocuments(plugins.map(localized))));
     }
   }
-  for (const path of unique(tree.layers.flatMap((layer) => layers.referencesOf(layer)))) bring(path, path);
+  for (const path of unique([...tree.layers].flatMap((layer) => layers.referencesOf(layer)))) bring(path, path);
   for (const layer of tree.layers)
     for (const { text } of layers.pathFieldsOf(layer)) {
       const source = layers.fetched.get(text);
