@@ -50,6 +50,11 @@ describe('redaction', () => {
     ].flatMap((login) =>
       ['https', 'oci', 'git::https'].map((scheme) => custom({ repoURL: `${scheme}://${login}@git.example.com/a.git` })),
     ),
+    'patches that stand as text': [
+      `kind: Secret\nmetadata: {name: db}\ndata:\n  a: ${SECRET}\n`,
+      `- {op: add, path: /stringData/a, value: ${SECRET}}`,
+      `[{"op": "add", "value": "${SECRET}", "path": "/spec/values/db/password"}]`,
+    ].map((patch) => custom({ patches: [{ patch }] })),
     'misspelt keys': [
       ...['vaule', 'VALUE', 'values', 'valueFrom', 'content'].map((key) =>
         pod('a', {}, { env: [{ name: 'DB_PASSWORD', [key]: SECRET }] }),

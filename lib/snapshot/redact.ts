@@ -69,6 +69,14 @@ const treatmentOf = remembered((key): Treatment => {
 
 const isAddress = (key: string, value: string): boolean => ADDRESS_FIELD.test(key) && /^[\w:+.-]+:\/\/.*$/.test(value);
 
+/** A patch that stands as text may be one of a Secret, or name a credential only in the path of an operation. */
+const isSecretPatch = (key: string, text: string): boolean =>
+  /^patch(esStrategicMerge)?$/.test(key) &&
+  (/\b(stringData|data)["']?:|\/(stringData|data)\b/.test(text) ||
+    [...text.matchAll(/\bpath["']?: *["']?\/[^\s"',]*?([^\s"',/]+)(?![^\s"',])/g)].some(([, name = '']) =>
+      isSecretField(name),
+    ));
+
 const isEnvMap = remembered((key) => /env(ironment|s|Vars?|Variables)?$/i.test(key));
 
 const isSecretVariable = (key: string): boolean => isSecretSetting(key) && !PAIR_NAMES.includes(key);
@@ -169,6 +177,7 @@ class Redactor {
     if (typeof value === 'string') {
       if (treatment === 'secret' || treatment === 'among-secrets') return redactNamed(key, value);
       if (treatment === 'plain' || value.length < SHORTEST_ASSIGNMENT) return value;
+      if (key.startsWith('patch') && isSecretPatch(key, value)) return REDACTED;
       if (value.includes('@') && isAddress(key, value)) return redactUrl(value);
       if (value.length >= LONGEST_REMEMBERED) return (treatment === 'message' ? redactMessage : redactString)(value);
       return treatment === 'message' ? redactRepeatedMessage(value) : redactRepeated(value);

@@ -59,12 +59,24 @@ function credentialsInArgument(argument: string, files: SourceFiles): string[] {
 }
 
 /** As it is, line by line, and as a template or a parser may have encoded it. */
-const spellingsOf = (credential: string): string[] => [
-  ...[credential, ...credential.split('\n'), credential.replace(/^[\w.-]+=/, '')].map((part) => part.trim()),
-  JSON.stringify(credential).slice(1, -1),
-  Buffer.from(credential).toString('base64'),
-  new URLSearchParams({ '': credential }).toString().slice(1),
-];
+const spellingsOf = (credential: string): string[] =>
+  [credential, ...credential.split('\n'), credential.replace(/^[\w.-]+=/, '')]
+    .flatMap((part) => [part, part.trim()])
+    .filter(({ length }) => length >= SHORTEST_CREDENTIAL)
+    .flatMap((part) => [
+      part,
+      JSON.stringify(part).slice(1, -1),
+      Buffer.from(part).toString('base64'),
+      new URLSearchParams({ '': part }).toString().slice(1),
+    ]);
+
+function without(credentials: string[], message: string): string {
+  const lowerCase = message.toLowerCase();
+  const quoted = unique(credentials.flatMap(spellingsOf))
+    .filter((spelling) => lowerCase.includes(spelling.toLowerCase()))
+    .sort((a, b) => b.length - a.length);
+  return quoted.length > 0 ? message.replace(new RegExp(quoted.map(escapeRegExp).join('|'), 'gi'), REDACTED) : message;
+}
 
 /** What a program wrote on standard error, without the credentials of its arguments, its input and the files they name. */
 export function safeMessage(message: string, args: string[] = [], input = ''): string {
@@ -77,13 +89,7 @@ export function safeMessage(message: string, args: string[] = [], input = ''): s
   }
   const files = new SourceFiles();
   const credentials = [...credentialsInText(input), ...args.flatMap((each) => credentialsInArgument(each, files))];
-  const quoted = unique(credentials.filter(({ length }) => length >= SHORTEST_CREDENTIAL).flatMap(spellingsOf))
-    .filter(
-      (spelling) => spelling.length >= SHORTEST_CREDENTIAL && message.toLowerCase().includes(spelling.toLowerCase()),
-    )
-    .sort((a, b) => b.length - a.length);
-  const known =
-    quoted.length > 0 ? message.replace(new RegExp(quoted.map(escapeRegExp).join('|'), 'gi'), REDACTED) : message;
+  const known = without(credentials, message);
   // A YAML parser quotes only the start of a value.
   return redactText(
     known.replace(/(!!\w+ `)[^`]*/g, `$1${REDACTED}`).replace(/\b[a-z][\w+.-]*:\/\/\S+@\S+/gi, redactUrl),
