@@ -5,6 +5,7 @@ import { load } from 'js-yaml';
 import { packageFile, readPackageFile } from '../lib/support/package-files.ts';
 import { locateProgram } from '../scripts/programs.ts';
 import { documents } from './support/checks.ts';
+import { checkout, gitIn } from './support/checkout.ts';
 import { beforeWithPrograms } from './support/cluster.ts';
 import { workspace } from './support/command.ts';
 import { deployment } from './support/objects.ts';
@@ -24,13 +25,17 @@ function runScript(place, script, env, npmScript = '') {
   });
 }
 
-function runAction(place, inputs) {
+function runAction(place, inputs, github = {}) {
   const { run, env } = step('certify');
   const valueOf = (_, name) => inputs[name] ?? action.inputs[name].default ?? '';
   const result = runScript(place, run, {
     ...Object.fromEntries(
-      Object.entries(env).map(([key, text]) => [key, text.replace(/^\$\{\{ inputs\.([\w-]+) \}\}$/, valueOf)]),
+      Object.entries(env).map(([key, text]) => [
+        key,
+        text.replace(/^\$\{\{ inputs\.([\w-]+) \}\}$/, valueOf).replace(/^\$\{\{ github\..*/, ''),
+      ]),
     ),
+    ...github,
     GITHUB_ACTION_PATH: packageFile('.'),
     GITHUB_OUTPUT: place.write('github/output', ''),
     GITHUB_STEP_SUMMARY: place.write('github/summary', ''),
@@ -75,8 +80,22 @@ describe('the GitHub Action', () => {
     expect([coverage.outOfScope.files, config.images.readRegistries]).to.eql([1, false]);
   });
 
+  it('judges only the pull request with "since: auto", also in a clone of one commit', () => {
+    const origin = checkout({ 'web.yaml': floating });
+    origin.git('switch', '--create', 'topic');
+    origin.commit({ 'till.yaml': deployment('till') });
+    const place = workspace();
+    gitIn(place, 'clone', '--depth=1', '--branch=topic', `file://${origin.folder}`, '.');
+    const inputs = { since: 'auto', checks, 'output-dir': workspace().folder };
+
+    const { status, output, summary } = runAction(place, inputs, { GITHUB_BASE_REF: 'main' });
+    expect([status, output]).to.eql([0, 'verdict=certified\n']);
+    expect(summary).to.include('change certified').and.include('Deployment shop/till is added');
+    expect(runAction(place, inputs), 'on a push').to.include({ status: 1, output: 'verdict=not-certified\n' });
+  });
+
   it('takes no input for code', () => {
-    for (const { run } of action.runs.steps) expect(run).not.to.include('${{');
+    for (const { run = '' } of action.runs.steps) expect(run).not.to.include('${{');
     const place = workspace({ 'web.yaml': floating });
     const text = '$(touch ran) `touch ran`"; touch ran; "';
     for (const name of Object.keys(action.inputs)) runAction(place, { from: 'web.yaml', checks, [name]: text });
@@ -131,7 +150,7 @@ describe('the script of the recipe', () => {
   const job = load(readPackageFile('examples/ci/gitlab-ci.yml')).certify;
   const parameter = (value) => task.params.find(({ name }) => value === `$(params.${name})`).default ?? 'ours.tgz';
   const recipes = {
-    GitLab: [job.script.join('\n'), job.variables],
+    GitLab: [job.script.join('\n'), { ...job.variables, CI_MERGE_REQUEST_DIFF_BASE_SHA: 'main' }],
     Tekton: [
       task.steps[0].script,
       Object.fromEntries(task.steps[0].env.map(({ name, value }) => [name, parameter(value)])),
@@ -140,7 +159,8 @@ describe('the script of the recipe', () => {
 
   for (const [system, [script, env]] of Object.entries(recipes)) {
     it(`for ${system} installs a tarball, fails on a finding and leaves a JUnit report`, () => {
-      const place = workspace({ 'deploy/web.yaml': floating });
+      const place = checkout({ 'README.md': '' });
+      place.write('deploy/web.yaml', floating);
       const install = 'mkdir -p "$3/node_modules/.bin" && ln -s "$CLI" "$3/node_modules/.bin/kube-certify"';
       const { status, stderr } = runScript(place, script, { ...env, CLI: packageFile('dist/cli.js') }, install);
       expect(status, stderr).to.equal(1);

@@ -1,15 +1,14 @@
 # Copy to .github/workflows/certify.yml, and name the repository and commit that you take kube-certify from.
 name: Certify
-on:
-  pull_request:
-  push:
-    branches: [main]
+on: pull_request
 
 permissions:
   contents: read
   # Uploading SARIF needs both. In a public repository, the second is enough.
   actions: read
   security-events: write
+  # For the comment.
+  pull-requests: write
 
 jobs:
   certify:
@@ -23,7 +22,7 @@ jobs:
       - id: certify
         uses: OWNER/kube-certify@COMMIT
         with:
-          from: deploy/
+          since: auto
           profile: default
 
       # The reports matter most when the step above has failed.
@@ -37,3 +36,9 @@ jobs:
         with:
           sarif_file: kube-certify-results/report.sarif
           category: kube-certify
+      # A pull request from a fork may not comment. Its job summary has the same text.
+      - if: ${{ !cancelled() && steps.certify.outputs.verdict != '' && !github.event.pull_request.head.repo.fork }}
+        env:
+          GH_TOKEN: ${{ github.token }}
+          NUMBER: ${{ github.event.pull_request.number }}
+        run: gh pr comment "$NUMBER" --edit-last --create-if-none --body-file kube-certify-results/report.md
