@@ -1,40 +1,35 @@
 // report.html. It is complete without its script but for filters and long lists, which the script draws from the data.
-import type { Report, ReportObject } from '../lib/report/report.ts';
+import type { Report } from '../lib/report/report.ts';
 import { unique, uniqueSorted } from '../lib/support/collections.ts';
 import { changeViewOf } from './change/html.ts';
-import { controlsDecidedBy, frameworksOf } from './html/frameworks.ts';
+import { frameworksOf } from './html/frameworks.ts';
 import { groupsView, summaryOf } from './html/listing.ts';
 import { overviewOf } from './html/overview.ts';
 import { renderPage } from './html/page.ts';
-import { groupResults, namespaceOf, type PageData, unitOf } from './html/results.ts';
+import { pageChecksOf } from './html/page-checks.ts';
+import { groupResults, namespaceOf, type PageData } from './html/results.ts';
 import { sectionsOf } from './html/sections.ts';
 import { tenancyOf } from './html/tenancy.ts';
+import { unitOptionsOf } from './html/unit-options.ts';
 import { MARKS } from './marks.ts';
-import { unitSentence, unitsOf } from './units.ts';
 import { sourceOf } from './wording.ts';
 
 const OBJECTS_PER_ELEMENT = 500;
 const STATUSES = ['failed', 'error', 'waived', 'skipped', 'passed'] as const;
 
-function* dataOf(report: Report): Generator<PageData> {
-  for (const { objects, ...check } of report.checks) {
-    yield { ...check, controls: controlsDecidedBy(check.id, report), objects: [] };
+function* dataOf(checks: ReturnType<typeof pageChecksOf>): Generator<PageData> {
+  for (const { objects, ...check } of checks) {
+    yield { ...check, objects: [] };
     for (let start = 0; start < objects.length; start += OBJECTS_PER_ELEMENT)
-      yield objects.slice(start, start + OBJECTS_PER_ELEMENT).map((object) => ({ ...object, fingerprint: undefined }));
+      yield objects
+        .slice(start, start + OBJECTS_PER_ELEMENT)
+        .map((object) => ({ ...object, fingerprint: undefined, values: undefined }));
   }
 }
 
-/** Each carries its verdict, since a unit without findings is not always certified. */
-function unitOptionsOf(report: Report, objects: ReportObject[]): object[] {
-  const verdicts = new Map(unitsOf(report).map((unit) => [unit.name, unitSentence(unit)]));
-  return uniqueSorted([...verdicts.keys(), ...objects.map(unitOf)]).map((name) => ({
-    name,
-    verdict: verdicts.get(name),
-  }));
-}
-
 export function render(report: Report): Iterable<string> {
-  const { checks, units = [], snapshot, tool, config } = report;
+  const { units = [], snapshot, tool, config } = report;
+  const checks = pageChecksOf(report);
   const groups = groupResults(checks);
   const objects = checks.flatMap((check) => check.objects);
   const view = {
@@ -45,14 +40,14 @@ export function render(report: Report): Iterable<string> {
     statuses: STATUSES.map((status) => ({ status, label: MARKS[status].label })),
     suites: unique(checks.map(({ suite }) => suite)),
     namespaces: uniqueSorted(objects.map(namespaceOf)),
-    unitOptions: units.length > 0 && unitOptionsOf(report, objects),
+    unitOptions: units.length > 0 && unitOptionsOf(report),
     summary: summaryOf(groups),
     listing: groupsView(groups),
-    frameworks: frameworksOf(report),
+    frameworks: frameworksOf({ ...report, checks }),
     tenancy: tenancyOf(report),
     source: snapshot.source,
     config: JSON.stringify(config, null, 2),
     tool,
   };
-  return renderPage('report', view, dataOf(report));
+  return renderPage('report', view, dataOf(checks));
 }

@@ -63,8 +63,7 @@ function faultsOf({ checks }: Report): object | undefined {
 
 /** "0 of 10 passed" would read as ten failures. */
 function scoreOf(cells: Cell[]): string {
-  if (cells.every(({ mark }) => mark === 'skipped')) return 'skipped';
-  if (cells.every(({ mark }) => mark === 'uncovered')) return 'not covered';
+  if (cells.every(({ mark }) => mark === 'skipped' || mark === 'uncovered')) return 'not run';
   return `${cells.filter(({ mark }) => mark === 'passed').length} of ${cells.length} passed`;
 }
 

@@ -124,10 +124,18 @@ const WAIVER_MARKS = {
 const waiversSection = (report: Report): Section | undefined =>
   section(
     { id: 'waivers', title: 'Waivers', note: "The config's waivers and acceptances, and what became of each." },
-    waiversOf(report).map(({ status, subject, scope, reason, expires, key, matches }) => ({
+    waiversOf(report).map(({ status, subject, scope, reason, givenReason, expires, key, matches }) => ({
       ...WAIVER_MARKS[status ?? 'unknown'],
       name: subject,
-      lines: [`For ${scope}.`, `Reason: ${reason}`],
+      href:
+        status === 'used'
+          ? addressOf(key.startsWith('waivers') ? { status: 'waived', search: givenReason } : { at: 'unseen' })
+          : undefined,
+      lines: [
+        `For ${scope}.`,
+        `Reason: ${reason}`,
+        status === 'unused' ? 'It matches nothing, so remove it.' : undefined,
+      ],
       place: key,
       tally: matches ? [matches] : [],
       level: expires ? `${status === 'expired' ? 'Ended' : 'Until'} ${expires}` : 'No expiry',
