@@ -15,6 +15,7 @@ const CONDA_PACKAGES = {
   actionlint: 'actionlint',
   cosign: 'cosign',
   crane: 'crane',
+  'pre-commit': 'pre-commit',
   zsh: 'zsh',
   trivy: 'trivy',
   time: 'time',

@@ -6,7 +6,7 @@ import { documents } from './support/checks.ts';
 import { workspace } from './support/command.ts';
 import { keyFiles } from './support/keys.ts';
 import { deployment } from './support/objects.ts';
-import { cleanReport, HOSTILE, repositoryWithText } from './support/reports.ts';
+import { cleanReport, HOSTILE, mixedReport, repositoryWithText } from './support/reports.ts';
 
 const saved = (report) => [...render(report)].join('');
 
@@ -36,6 +36,13 @@ describe('the fleet command', () => {
       './eu/prod/report.json certified',
       'us/prod/report.json certified',
     ]);
+  });
+
+  it("computes a member's verdict, and takes an empty file for an incomplete member", async () => {
+    const edited = saved({ ...mixedReport(), verdict: 'certified' });
+    const place = workspace({ 'edited.json': edited, 'empty.json': '' });
+    const { status } = await place.cli(['fleet', 'edited.json', 'empty.json', '-o', 'all']);
+    expect([status, ...membersIn(place)]).to.eql([1, 'edited not-certified', 'empty incomplete']);
   });
 
   it('refuses a report that is missing', async () => {
@@ -75,15 +82,25 @@ describe("the fleet's page", () => {
 
   it("leads from a cell to that control on the member's page", async () => {
     const page = await open(place.path('fleet.html'));
-    const href = await page
-      .getByRole('row', { name: /^5\.2\.3/ })
-      .getByRole('link', { name: 'shop #1: Failed, 1 finding' })
-      .evaluate((link) => link.href);
-    expect(href).to.include('/shop%20%231/report.html#');
-    const report = await open(place.path('shop #1/report.html'), { hash: new URL(href).hash });
-    expect(await report.locator('.control[open]').innerText())
+    const cell = page.getByRole('row', { name: /^5\.2\.3/ }).getByRole('link', { name: 'shop #1: Failed, 1 finding' });
+    await cell.click();
+    expect(await page.locator('.control[open]').innerText())
       .to.include('5.2.3')
       .and.include('hostPID');
+    await page.getByRole('link', { name: '← Fleet' }).click();
+    expect(await page.title()).to.include('fleet of 2');
+  });
+
+  it('is at the same row, with the same focus, after Back', async () => {
+    const page = await open(place.path('fleet.html'), { viewport: { width: 800, height: 400 } });
+    const cell = page.locator('#checks .matrix a').last();
+    await cell.scrollIntoViewIfNeeded();
+    const before = await cell.boundingBox();
+    await cell.click();
+    await page.waitForURL(/report.html/);
+    await page.goBack();
+    await page.locator('#checks .matrix a:focus').waitFor();
+    expect(await cell.boundingBox()).to.eql(before);
   });
 
   it("keeps users' text as text, shows that members differ, and is accessible on a phone", async () => {

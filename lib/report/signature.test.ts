@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { expect } from 'chai';
 import { workspace } from '../../test/support/command.ts';
 import { keyFiles } from '../../test/support/keys.ts';
@@ -14,11 +15,11 @@ describe('a signature', () => {
       '-----BEGIN ENCRYPTED SIGSTORE PRIVATE KEY-----\ne30=\n-----END ENCRYPTED SIGSTORE PRIVATE KEY-----\n',
     'empty.pem': '',
   });
-  const faultBy = (key) => signatureFault(loadPublicKey(path(key)), path('report.json'));
+  const faultBy = (key) => signatureFault(loadPublicKey(path(key)), path('report.json'), ['report.html']);
   beforeEach(() =>
     writeSignature(
       loadSigningKey(path('ours.pem'), 'sesame'),
-      [write('report.json', '{}')],
+      [write('report.json', '{}'), write('report.html', 'Not certified')],
       testResultOf(cleanReport(), 'sha256:00'),
     ),
   );
@@ -33,6 +34,18 @@ describe('a signature', () => {
     expect(await faultBy('ours.pub')).to.include('not the file that was signed');
   });
 
+  it('does not hold for a changed page beside it, and needs none', async () => {
+    write('report.html', 'Certified');
+    expect(await faultBy('ours.pub')).to.include('report.html is not the file that was signed');
+    rmSync(path('report.html'));
+    expect(await faultBy('ours.pub')).to.equal(undefined);
+  });
+
+  it('says how many findings were waived', () =>
+    expect(
+      testResultOf(reportOn(['a'], ['a-bad1', 'a-bad2'], { waivers: [{ check: 'a', reason: 'r' }] }), ''),
+    ).to.include({ result: 'PASSED', waivedFindings: 2 }));
+
   it('does not hold when it was changed, cut short or lost', async () => {
     const bundle = JSON.parse(read('report.sigstore.json'));
     bundle.dsseEnvelope.payload = btoa(atob(bundle.dsseEnvelope.payload).replace('PASSED', 'FAILED'));
@@ -40,7 +53,7 @@ describe('a signature', () => {
     expect(await faultBy('ours.pub')).to.include('was edited');
     write('report.sigstore.json', '{"dsse');
     expect(await faultBy('ours.pub')).to.include('no Sigstore bundle');
-    expect(await signatureFault(loadPublicKey(path('ours.pub')), write('unsigned.json', '{}'))).to.include(
+    expect(await signatureFault(loadPublicKey(path('ours.pub')), write('unsigned.json', '{}'), [])).to.include(
       'not signed',
     );
   });

@@ -21,13 +21,6 @@ const CONTROL_MARKS: Record<Control['status'], string> = {
   passed: 'passed',
 };
 
-export const controlsDecidedBy = (id: string, { frameworks = [] }: Report): string[] =>
-  frameworks.flatMap((framework) =>
-    framework.controls
-      .filter(({ checks }) => checks.includes(id))
-      .map((control) => controlKey(framework.id, control.id)),
-  );
-
 /** A few of its worst results, and its waived findings, which an auditor has to see. */
 function checkView(check: CheckReport): object {
   const mark = markOfCheck(check);

@@ -35,7 +35,12 @@ export function useBrowser() {
     page.on('pageerror', (error) => faults.push(error.message));
     page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
     page.on('dialog', (dialog) => faults.push(`A dialog: ${dialog.message()}`) && dialog.dismiss());
-    page.on('request', (request) => !request.url().startsWith(url) && faults.push(`A request for ${request.url()}`));
+    page.on(
+      'request',
+      (request) =>
+        !(request.isNavigationRequest() && request.url().startsWith('file:')) &&
+        faults.push(`A request for ${request.url()}`),
+    );
     await page.goto(url + hash, { timeout: 0 });
     return page;
   };
