@@ -1,6 +1,7 @@
 import { expect } from 'chai';
 import { beforeWithPrograms } from './support/cluster.ts';
-import { application, chart, locateRenderers, podText, read } from './support/repository.ts';
+import { object } from './support/objects.ts';
+import { application, chart, hookedChart, locateRenderers, podText, read } from './support/repository.ts';
 
 describe('an Argo CD Application', () => {
   beforeWithPrograms(locateRenderers);
@@ -31,7 +32,7 @@ describe('an Argo CD Application', () => {
       set: ['c=till\\,x', 'db.password=[redacted]'],
     });
     expect(report.coverage.unseen.map(({ reason }) => reason)).to.eql([
-      'It was not rendered: its values file web/absent.yaml is not in the input. Add it.',
+      'It was not rendered: its values file web/absent.yaml does not exist. Add it.',
     ]);
   });
 
@@ -82,6 +83,74 @@ describe('an Argo CD Application', () => {
     expect(pods).to.have.members(['flat: flat/top web:1', 'deep: deep/deep web:1', 'undefined: default/skip web:1']);
   });
 
+  it("expands globs with a folder's own files first, and variables as Argo CD does", async () => {
+    const helm = {
+      valueFiles: ['env/**/*.yaml', 'env/named.yaml', '${ARGOCD_APP_PROJECT_NAME}.yaml'],
+      parameters: [{ name: 'c', value: '$ARGOCD_APP_SOURCE_PATH$HOME$$' }],
+    };
+    const { pods, units, unseen } = await read({
+      ...chart('web'),
+      ...Object.fromEntries(['z', 'named', 'deep/a', '10'].map((name) => [`web/env/${name}.yaml`, `a: ${name}`])),
+      'web/retail.yaml': 'b: retail',
+      'apps.yaml': [
+        application('till', { path: 'web', helm }, { project: 'retail' }),
+        application('none', { path: 'web', helm: { valueFiles: ['env/*.json'] } }),
+      ],
+    });
+    expect([pods, Object.keys(unseen)]).to.eql([['till: till/till web:named-retail-web$'], ['none']]);
+    const order = ['env/10', 'env/z', 'env/deep/a', 'env/named', 'retail'];
+    expect(units.till.rendering.values).to.eql(order.map((name) => `web/${name}.yaml`));
+  });
+
+  it('takes the tool that its one block names, and else a kustomization before a chart', async () => {
+    const sources = {
+      none: { helm: {}, directory: { recurse: false } },
+      helm: { helm: { releaseName: 'chart' }, kustomize: { forceCommonLabels: true } },
+      directory: { directory: { include: 'pod.yaml' } },
+      two: { helm: { releaseName: 'chart' }, kustomize: { namePrefix: 'a-' } },
+      unknown: { helm: { postRenderer: 'x' } },
+    };
+    const { pods, unseen } = await read({
+      ...chart('web'),
+      'web/pod.yaml': podText('plain'),
+      'web/kustomization.yaml': 'resources: [pod.yaml]\nnamePrefix: k-',
+      'apps.yaml': Object.entries(sources).map(([name, source]) => application(name, { path: 'web', ...source })),
+    });
+    expect(pods.map((pod) => pod.split(' ')[1])).to.have.members(['none/k-plain', 'helm/chart', 'directory/plain']);
+    expect(unseen).to.have.keys('two', 'unknown');
+  });
+
+  it("runs hooks by its own annotation before Helm's", async () => {
+    const [ARGO, HELM] = ['argocd.argoproj.io/hook', 'helm.sh/hook'];
+    const { entries } = await read({
+      ...hookedChart([
+        ['test', { [HELM]: 'test' }],
+        ['mixed', { [HELM]: 'post-install,test' }],
+        ['own', { [HELM]: 'test', [ARGO]: 'PostSync' }],
+        ['skipped', { [HELM]: 'pre-install', [ARGO]: 'Skip' }],
+        ['delete', { [HELM]: 'pre-delete' }],
+      ]),
+      'apps.yaml': application('till', { path: 'web' }),
+    });
+    expect(entries('Pod').map(({ object }) => object.metadata.name)).to.have.members(['mixed', 'own', 'delete']);
+  });
+
+  it('gives kustomize the options of argocd-cm, and is reported in place of a folder that fails', async () => {
+    const files = (options) => ({
+      'parts/pod.yaml': podText('web'),
+      'outside/kustomization.yaml': 'resources: [../parts/pod.yaml]',
+      ...chart('inflating/charts/web'),
+      'inflating/kustomization.yaml': 'helmCharts: [{name: web}]',
+      'apps.yaml': [
+        ...['outside', 'inflating'].map((path) => application(path, { path })),
+        object('v1', 'ConfigMap', 'argocd-cm', { data: { 'kustomize.buildOptions': options } }),
+      ],
+    });
+    expect((await read(files('--load-restrictor LoadRestrictionsNone'))).unseen).to.have.keys('inflating');
+    const { unseen, report } = await read(files('--enable-helm'));
+    expect([Object.keys(unseen), report.problems]).to.eql([['outside'], []]);
+  });
+
   it('is followed through applications that deploy applications, and itself', async () => {
     const { pods } = await read({
       'apps/all.yaml': [application('root', { path: 'apps' }), application('till', { path: 'web' })],
@@ -103,6 +172,6 @@ describe('an Argo CD Application', () => {
       },
       { exclude: ['old'] },
     );
-    expect([Object.keys(unseen), pods]).to.eql([['jsonnet', 'plugin'], []]);
+    expect([Object.keys(unseen), pods]).to.eql([['jsonnet', 'plugin', 'a'], []]);
   });
 });

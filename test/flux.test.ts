@@ -1,21 +1,23 @@
-import { symlinkSync } from 'node:fs';
 import { expect } from 'chai';
 import { beforeWithPrograms } from './support/cluster.ts';
 import { object } from './support/objects.ts';
 import {
+  application,
   chart,
   configMap,
   fluxKustomization,
   helmRelease,
+  hookedChart,
   locateRenderers,
   podText,
   read,
-  readIn,
-  repository,
   whereIs,
 } from './support/repository.ts';
 
 const IMAGE = 'spec.containers[0].image';
+const ENCRYPTED = 'ENC[AES256_GCM,data:AAAA,type:str]';
+
+const chartOf = (image) => ({ ...chart('web'), 'web/templates/pod.yaml': podText('web', image) });
 
 describe('a Flux Kustomization', () => {
   beforeWithPrograms(locateRenderers);
@@ -30,7 +32,7 @@ describe('a Flux Kustomization', () => {
 kind: Kustomization
 metadata: {name: app}
 spec:
-  sourceRef: {kind: GitRepository, name: ours}
+  sourceRef: {kind: GitRepository, name: flux-system}
   path: ./prod
   targetNamespace: new
   namePrefix: b-
@@ -53,7 +55,7 @@ spec:
       'flux.yaml:17 patch',
       'base/pod.yaml:7 resource',
     ]);
-    expect(units.app.note).to.include('on the assumption that the GitRepository ours holds this checkout');
+    expect(units.app.note).to.equal('Rendered from prod.');
   });
 
   it('follows a bootstrapped cluster, which deploys itself, once', async () => {
@@ -70,7 +72,7 @@ spec:
       'settings/prod/map.yaml': configMap('settings', { TAG: 'prod' }),
       'settings/staging/map.yaml': configMap('settings', { TAG: 'staging' }),
       'apps/deep/release.yaml': helmRelease('till', { values: { a: '${TAG}' } }),
-      'apps/README.yaml': 'about: nothing',
+      'apps/README.md': 'about: nothing',
       ...chart('web'),
     });
     expect(pods).to.eql(['clusters/prod/flux-system/apps/till: shop/till web:prod-b0-c0']);
@@ -117,57 +119,59 @@ spec:
     expect(JSON.stringify(snapshot)).not.to.include('hunter2');
   });
 
-  it("takes its path from the repository's root, and never leaves the input", async () => {
-    const place = repository({
-      '.git/config': '[remote "origin"]\n\turl = git@git.test:team/shop.git\n',
-      'outside/pod.yaml': podText('outside'),
-      'in/app/pod.yaml': podText('inside'),
-      'in/flux.yaml': Object.entries({
-        good: 'in/app',
-        short: 'app',
-        up: 'in/../outside',
-        link: 'in/link',
-        absent: 'in/no',
-      }).map(([name, path]) => fluxKustomization(name, { path })),
-    });
-    symlinkSync(place.path('outside'), place.path('in/link'));
-    const { pods, unseen } = await readIn(place, { from: ['in'], exclude: ['link'] });
-    expect(pods).to.eql(['in/good: default/inside web:1']);
-    expect(unseen).to.have.keys('short', 'up', 'link', 'absent');
-    expect(unseen.link).to.include('leads out of the input');
-  });
-
-  it('does not take the root of another source for this repository', async () => {
-    const source = (name, url) => object('source.toolkit.fluxcd.io/v1', 'GitRepository', name, { spec: { url } });
-    const { unseen } = await read({
-      '.git/config': '[remote "origin"]\n\turl = git@git.test:team/shop.git\n',
-      'flux.yaml': [
-        source('theirs', 'https://git.test/vendor/tool'),
-        fluxKustomization('git', { path: './', sourceRef: { kind: 'GitRepository', name: 'theirs' } }),
-        fluxKustomization('oci', { sourceRef: { kind: 'OCIRepository', name: 'theirs' } }),
-      ],
-    });
-    expect(unseen.git).to.include('is no remote of this repository');
-    expect(unseen.oci).to.include('deploys all of the OCIRepository theirs');
-  });
-
-  it('finds its path through an ArtifactGenerator', async () => {
-    const generator = object('source.extensions.fluxcd.io/v1beta1', 'ArtifactGenerator', 'all', {
-      spec: {
-        sources: [{ alias: 'repo', kind: 'GitRepository', name: 'flux-system' }],
-        artifacts: [{ name: 'apps', copy: [{ from: '@repo/teams/till/**', to: '@artifact/till/' }] }],
+  it("takes stand-ins in a Secret's place, and names them", async () => {
+    const substituteFrom = [
+      { kind: 'ConfigMap', name: 'early' },
+      { kind: 'Secret', name: 'vars' },
+      { kind: 'ConfigMap', name: 'late' },
+    ];
+    const { pods, units, unseen } = await read(
+      {
+        'app/pod.yaml': podText('web', 'web:${A}-${B}-${C}'),
+        'flux.yaml': [
+          configMap('early', { A: 'early' }),
+          configMap('late', { B: 'late' }),
+          fluxKustomization('app', { path: 'app', postBuild: { substituteFrom, substitute: { C: 'inline' } } }),
+        ],
       },
+      { config: { variables: { A: 'given', B: 'given', C: 'given', D: 'given' } } },
+    );
+    expect([pods, unseen, units.app.rendering.variables]).to.eql([
+      ['app: default/web web:given-late-inline'],
+      {},
+      ['A'],
+    ]);
+  });
+
+  it('is unseen where Flux stops, or where a pod is encrypted', async () => {
+    const postBuild = { substitute: { A: 'a' } };
+    const { unseen } = await read({
+      'unset/map.yaml': configMap('script', { run: 'echo ${HOME}' }),
+      'notes/notes.yaml': 'owner: retail',
+      'sops/pod.yaml': podText('web', `"${ENCRYPTED}"`),
+      ...chart('helm/charts/web'),
+      'helm/kustomization.yaml': 'helmCharts: [{name: web}]',
+      'flux.yaml': ['unset', 'notes', 'sops', 'helm'].map((path) => fluxKustomization(path, { path, postBuild })),
     });
-    const sourceRef = { kind: 'ExternalArtifact', name: 'apps' };
-    const { pods, unseen } = await read({
-      'teams/till/prod/pod.yaml': podText('web'),
-      'flux.yaml': [
-        generator,
-        fluxKustomization('part', { sourceRef, path: './till/prod' }),
-        fluxKustomization('whole', { sourceRef }),
+    for (const [name, word] of Object.entries({
+      unset: 'HOME',
+      notes: 'no manifest',
+      sops: 'Encrypted',
+      helm: 'helmCharts',
+    }))
+      expect(unseen[name], name).to.include(word);
+  });
+
+  it('with a kubeConfig keeps its ConfigMaps from this cluster', async () => {
+    const { unseen } = await read({
+      ...chart('web'),
+      'edge/map.yaml': configMap('values', { 'values.yaml': 'a: edge' }),
+      'prod/all.yaml': [
+        fluxKustomization('edge', { path: 'edge', kubeConfig: { secretRef: { name: 'edge' } } }),
+        helmRelease('till', { valuesFrom: [{ kind: 'ConfigMap', name: 'values' }] }),
       ],
     });
-    expect([pods, Object.keys(unseen)]).to.eql([['part: default/web web:1'], ['whole']]);
+    expect(unseen).to.have.keys('till');
   });
 
   it("that fails is unseen, and kustomize's message stays out of the report", async () => {
@@ -211,7 +215,6 @@ describe('a HelmRelease', () => {
       'secret: shop/secret web:a0-b0-c0',
     ]);
     expect(units.merged.rendering).to.include({ release: 'till-merged', namespace: 'till' });
-    expect(units.merged.rendering.set).to.eql(['c=[redacted]']);
     expect(unseen.secret).to.include('without the values in the Secret more');
   });
 
@@ -252,20 +255,190 @@ describe('a HelmRelease', () => {
     expect(Object.values(units).map(({ deployment }) => deployment)).to.eql(['dev', 'dev', 'prod', 'prod']);
   });
 
-  it('takes the local copy that has its version', async () => {
-    const sourceRef = { kind: 'HelmRepository', name: 'vendor' };
-    const { entries, units, unseen } = await read(
-      {
-        ...chart('one'),
-        ...chart('two', 'web', '2.0.0'),
-        'apps.yaml': [
-          helmRelease('till', {}, { chart: 'web', version: '2.x', sourceRef }),
-          helmRelease('db', {}, { chart: 'db', sourceRef }),
-        ],
+  it('with a kubeConfig goes to another cluster, which lacks the CRDs and objects of this one', async () => {
+    const spec = { group: 'a.test', names: { kind: 'A' }, versions: [{ name: 'v1', served: true }] };
+    const { pods, units } = await read({
+      ...chartOf('web:{{ .Capabilities.APIVersions.Has "a.test/v1" }}'),
+      'prod/kustomization.yaml': 'resources: [all.yaml]',
+      'prod/all.yaml': [
+        object('apiextensions.k8s.io/v1', 'CustomResourceDefinition', 'as.a.test', { spec }),
+        helmRelease('here'),
+        helmRelease('there', { kubeConfig: { secretRef: { name: 'edge' } } }),
+      ],
+    });
+    expect(pods).to.have.members(['prod/here: shop/web web:true', 'prod/there: shop/web web:false']);
+    expect([units['prod/here'].deployment, units['prod/there'].deployment]).to.eql(['prod', undefined]);
+  });
+
+  it('offers no API that was removed, also to a subchart', async () => {
+    const has = (api) => `{{ .Capabilities.APIVersions.Has "${api}" }}`;
+    const { pods } = await read({
+      ...chart('web'),
+      ...chart('web/charts/db', 'db'),
+      'web/charts/db/templates/pod.yaml': podText(
+        'db',
+        `db:${has('policy/v1beta1')}-${has('v1')}-{{ .Capabilities.KubeVersion.Major }}`,
+      ),
+      'apps.yaml': [helmRelease('flux'), application('argo', { path: 'web' })],
+    });
+    expect(pods).to.include.members(['flux: shop/db db:false-true-1', 'argo: argo/db db:true-true-1']);
+  });
+
+  it('takes its values in order, and a targetPath beats only what is nested in the inline ones', async () => {
+    const path = (targetPath) => ({ kind: 'ConfigMap', name: 'all', valuesKey: 'one', targetPath });
+    const { pods, unseen } = await read({
+      ...chartOf('web:{{ .Values.a }}-{{ .Values.b }}-{{ .Values.m.c }}-{{ index .Values.l 1 }}'),
+      'apps.yaml': [
+        configMap('all', { 'values.yaml': 'a: map', one: 'path' }),
+        helmRelease('till', {
+          valuesFrom: [...['m.c', 'a', 'b', 'l[1]'].map(path), { kind: 'ConfigMap', name: 'all' }],
+          values: { b: 'inline', m: { c: 'inline' } },
+        }),
+        helmRelease('keyless', { valuesFrom: [{ kind: 'ConfigMap', name: 'all', valuesKey: 'two' }] }),
+      ],
+    });
+    expect([pods, Object.keys(unseen)]).to.eql([['till: shop/web web:map-inline-path-path'], ['keyless']]);
+  });
+
+  it("with valuesFiles brings back a subchart's own defaults", async () => {
+    const { pods } = await read({
+      ...chart('web'),
+      ...chart('web/charts/db', 'db'),
+      'web/templates/pod.yaml': '',
+      'web/values.yaml': 'db: {a: parent}',
+      'prod.yaml': 'db: {b: prod}',
+      'apps.yaml': helmRelease('till', {}, { valuesFiles: ['prod.yaml'] }),
+    });
+    expect(pods).to.eql(['till: shop/till db:a0-prod-c0']);
+  });
+
+  it('is unseen if the input declares an optional Secret, in whichever way', async () => {
+    const names = ['plain', 'external', 'sealed', 'absent', 'elsewhere'];
+    const { causes } = await read({
+      ...chart('web'),
+      'secrets.yaml': [
+        object('v1', 'Secret', 'plain'),
+        object('external-secrets.io/v1', 'ExternalSecret', 'absent', { spec: { target: { name: 'external' } } }),
+        object('bitnami.com/v1alpha1', 'SealedSecret', 'sealed'),
+        object('v1', 'Secret', 'elsewhere', { metadata: { name: 'elsewhere', namespace: 'mail' } }),
+      ],
+      'apps.yaml': names.map((name) => helmRelease(name, { valuesFrom: [{ kind: 'Secret', name, optional: true }] })),
+    });
+    expect(causes).to.eql({ plain: 'in-secret', external: 'in-secret', sealed: 'in-secret' });
+  });
+
+  it('takes only a ConfigMap that its cluster gets, and none whose variables are unknown', async () => {
+    const names = ['beside', 'deployed', 'archived', 'lab', 'open'];
+    const values = (name, value = name) => configMap(name, { 'values.yaml': `a: ${value}` });
+    const postBuild = { substituteFrom: [{ kind: 'Secret', name: 'vars' }] };
+    const { pods, causes } = await read({
+      ...chart('web'),
+      'apps/all.yaml': names.map((name) => helmRelease(name, { valuesFrom: [{ kind: 'ConfigMap', name }] })),
+      'clusters/prod/all.yaml': [
+        fluxKustomization('apps', { path: 'apps' }),
+        fluxKustomization('config', { path: 'config', postBuild }),
+        values('beside'),
+      ],
+      'clusters/lab/all.yaml': fluxKustomization('lab', { path: 'lab' }),
+      'config/all.yaml': [values('deployed'), values('open', '${A:=default}')],
+      'lab/all.yaml': values('lab'),
+      'archive/all.yaml': values('archived'),
+    });
+    expect(pods.map((pod) => /web:(\w+)/.exec(pod)[1])).to.have.members(['beside', 'deployed', 'a0', 'a0', 'default']);
+    expect(causes).to.eql({ archived: 'no-source', lab: 'no-source', open: 'in-secret' });
+  });
+
+  it('is unseen if another release turns out to bring its optional values', async () => {
+    const valuesFrom = (name) => [{ kind: 'ConfigMap', name, optional: true }];
+    const { unseen } = await read({
+      ...chart('web'),
+      'web/templates/map.yaml': configMap('{{ .Release.Name }}', { 'values.yaml': 'a: late' }),
+      'apps.yaml': [
+        helmRelease('giver', { valuesFrom: valuesFrom('none') }),
+        helmRelease('taker', { valuesFrom: valuesFrom('giver') }),
+      ],
+    });
+    expect(unseen).to.have.keys('taker');
+  });
+
+  it('runs a hook if any of its events does', async () => {
+    const hooks = {
+      install: 'pre-install',
+      both: 'pre-install, pre-upgrade',
+      test: 'test',
+      mixed: 'post-install,test',
+    };
+    const { entries } = await read({
+      ...hookedChart(Object.entries(hooks).map(([name, events]) => [name, { 'helm.sh/hook': events }])),
+      'apps.yaml': [
+        helmRelease('plain'),
+        helmRelease('quiet', { install: { disableHooks: true } }),
+        helmRelease('tested', {
+          install: { disableHooks: true },
+          upgrade: { disableHooks: true },
+          test: { enable: true },
+        }),
+      ],
+    });
+    expect(entries('Pod').map(({ unit, object }) => `${unit} ${object.metadata.name}`)).to.have.members([
+      ...['plain install', 'plain both', 'plain mixed'],
+      ...['quiet both', 'tested test', 'tested mixed'],
+    ]);
+  });
+
+  it('gives its post-renderers the items of a List, and the hooks unless it says not to', async () => {
+    const postRenderers = [{ kustomize: { images: [{ name: 'web', newTag: '9' }] } }];
+    const listed = object('v1', 'Pod', 'listed', { spec: { containers: [{ name: 'main', image: 'web:1' }] } });
+    const { pods } = await read({
+      ...hookedChart([['hook', { 'helm.sh/hook': 'pre-install' }]]),
+      'web/templates/list.yaml': JSON.stringify({ apiVersion: 'v1', kind: 'List', items: [listed] }, null, 1),
+      'apps.yaml': [
+        helmRelease('all', { postRenderers }),
+        helmRelease('some', { postRenderers, postRenderStrategy: 'nohooks' }),
+      ],
+    });
+    expect(pods).to.have.members([
+      ...['all: shop/hook web:9', 'all: shop/listed web:9'],
+      ...['some: shop/hook web:1', 'some: shop/listed web:9'],
+    ]);
+  });
+
+  it('is unseen where an upgrade or lookup may change a pod, and judges what an upgrade adds', async () => {
+    const lookup = '{{ define "found" }}{{ len (lookup "v1" "Secret" "a" "b") }}{{ end }}';
+    const charts = {
+      changed: { 'pod.yaml': podText('web', 'web:{{ .Release.IsUpgrade }}') },
+      added: { 'job.yaml': `{{ if .Release.IsUpgrade }}\n${podText('migrate')}{{ end }}` },
+      asks: { '_a.tpl': lookup, 'pod.yaml': podText('web', 'web:{{ include "found" . }}') },
+      hashes: { '_a.tpl': lookup, 'pod.yaml': podText('web', 'web:{{ include "found" . | sha256sum }}') },
+      secret: {
+        '_a.tpl': lookup,
+        'map.yaml': 'apiVersion: v1\nkind: Secret\nmetadata: {name: "a{{ include "found" . }}"}',
       },
-      { config: { charts: ['one', 'two'].map((path) => ({ name: 'web', path })) } },
-    );
-    expect([Object.keys(units), entries('Pod')[0].origin.file]).to.eql([['till'], 'two/templates/pod.yaml']);
-    expect(unseen.db).to.include('{name: db, path:');
+    };
+    const files = Object.entries(charts).flatMap(([name, templates]) => [
+      ...Object.entries(chart(name)),
+      ...Object.entries(templates).map(([file, text]) => [`${name}/templates/${file}`, text]),
+    ]);
+    const { pods, unseen } = await read({
+      ...Object.fromEntries(files),
+      'apps.yaml': Object.keys(charts).map((name) => helmRelease(name, {}, { chart: name })),
+    });
+    expect(unseen).to.have.keys('changed', 'asks');
+    expect(pods).to.include('added: shop/migrate web:1');
+  });
+
+  it('is unseen with a field that no table has, with kept values, and with encrypted ones', async () => {
+    const postRenderers = [{ kustomize: { patchesStrategicMerge: [] } }];
+    const { unseen, causes } = await read({
+      ...chart('web'),
+      'apps.yaml': [
+        helmRelease('unknown', { postRenderers }),
+        { ...helmRelease('beta', { postRenderers }), apiVersion: 'helm.toolkit.fluxcd.io/v2beta1' },
+        helmRelease('kept', { upgrade: { preserveValues: true } }),
+        helmRelease('encrypted', { values: { a: ENCRYPTED } }),
+      ],
+    });
+    expect(causes).to.eql({ unknown: 'not-understood', kept: 'not-understood', encrypted: 'in-secret' });
+    expect(unseen.unknown).to.include('spec.postRenderers[0].kustomize.patchesStrategicMerge');
   });
 });

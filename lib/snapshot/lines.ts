@@ -69,10 +69,12 @@ function positionOf(object: object, steps: readonly PathStep[]): number {
 export function locate({ object, origin, faults }: Entry, path = ''): Location | undefined {
   if (!origin) return undefined;
   const change = changeAt(origin, path);
-  if (change) return { file: change.file, line: change.line };
+  const { file, revision } = change ?? origin;
+  const source = { file, ...(revision && { revision }) };
+  if (change) return { ...source, line: change.line };
   const line = faults?.find((fault) => fault.path === path)?.line;
   return {
-    file: origin.file,
+    ...source,
     line: line ?? origin.line + (origin.offsets[positionOf(object, parseFieldPath(path))] ?? 0),
   };
 }

@@ -1,5 +1,6 @@
 // Reads a folder with the real helm and kustomize, in this process and cut off from this machine's settings.
 import { execFileSync } from 'node:child_process';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname } from 'node:path';
 import { certify, takeSnapshot } from '../../index.ts';
 import { locate } from '../../lib/snapshot/lines.ts';
@@ -20,9 +21,16 @@ const textOf = (content) => (typeof content === 'string' ? content : documents([
 export const repository = (files) =>
   workspace(Object.fromEntries(Object.entries(files).map(([name, content]) => [name, textOf(content)])));
 
+export function write(place, files) {
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(place.path(name)), { recursive: true });
+    writeFileSync(place.path(name), textOf(content));
+  }
+}
+
 export async function readIn(place, options = {}) {
   const [environment, folder] = [process.env, process.cwd()];
-  process.env = { PATH: locateRenderers().map(dirname).join(delimiter), HOME: place.folder };
+  process.env = { PATH: [...locateRenderers().map(dirname), environment.PATH].join(delimiter), HOME: place.folder };
   process.chdir(place.folder);
   try {
     const notices = [];
@@ -40,6 +48,7 @@ export async function readIn(place, options = {}) {
         ({ unit, object: { metadata, spec } }) =>
           `${unit}: ${metadata.namespace}/${metadata.name} ${spec.containers[0].image}`,
       ),
+      causes: Object.fromEntries(report.coverage.unseen.map(({ name, cause }) => [name, cause])),
       unseen: Object.fromEntries(report.coverage.unseen.map(({ name, reason }) => [name, reason])),
     };
   } finally {
@@ -69,6 +78,14 @@ export const chart = (folder, name = 'web', version = '1.0.0') => ({
   ),
 });
 
+/** The chart in the folder web, with a pod for each [name, annotations]. */
+export const hookedChart = (hooks) => ({
+  ...chart('web'),
+  'web/templates/pod.yaml': hooks
+    .map(([name, annotations]) => podText(`${name}\n  annotations: ${JSON.stringify(annotations)}`))
+    .join('---\n'),
+});
+
 const GIT = { kind: 'GitRepository', name: 'flux-system' };
 
 export const fluxKustomization = (name, spec) =>
@@ -87,5 +104,7 @@ export const application = (name, source, spec = {}) =>
       ...spec,
     },
   });
+
+export const fluxSource = (kind, name, spec) => object('source.toolkit.fluxcd.io/v1', kind, name, { spec });
 
 export const configMap = (name, data) => object('v1', 'ConfigMap', name, { data });

@@ -20,6 +20,10 @@ export interface Group {
   parent?: Group;
   /** It is deployed together with its parent. */
   joinsParent?: boolean;
+  /** The groups that gave the application its ConfigMaps and sources. */
+  consulted?: Group[];
+  /** It goes to another cluster than its parent. */
+  isRemote?: boolean;
 }
 
 export const looseGroup = (manifest: Manifest): Group => ({

@@ -1,10 +1,12 @@
 // What a GitOps application deploys, in terms that are the same for Flux and Argo CD.
+import type { KubeObject } from '../../../kubernetes/api/objects.ts';
+import { installerOf } from '../../../kubernetes/pods/installers.ts';
 import type { Location } from '../../../snapshot/origin.ts';
 import type { Unit } from '../../../snapshot/units.ts';
-import { type PathStep } from '../../../support/field-path.ts';
-import type { Release } from '../renderers/helm/chart.ts';
-import type { RemoteChart } from '../renderers/helm/fetch.ts';
+import type { PathStep } from '../../../support/field-path.ts';
 import type { Manifest } from '../manifest.ts';
+import type { Variables } from '../renderers/flux/variables.ts';
+import type { Release } from '../renderers/helm/chart.ts';
 import type { Installation } from './installation.ts';
 
 /** What an application changes in a kustomization, in kustomize's own words. */
@@ -14,25 +16,16 @@ export interface Edits {
   at: (...steps: PathStep[]) => Location;
 }
 
-export interface Variables {
-  values: Record<string, string>;
-  /** The ConfigMaps and Secrets that hold more of them, and that could not be read. */
-  unread: string[];
-  /** The names that no ConfigMap or Secret can override. */
-  fixed: string[];
-}
-
 export interface ChartPart {
   type: 'chart';
-  /** A real path, or where Helm is to fetch it. */
-  chart: string | RemoteChart;
+  /** The real path of a folder or an archive. */
+  chart: string;
   release: Release;
-  /** Values files, which come before those of the release. A relative path is one within the chart. */
-  valueFiles: string[];
-  ignoresMissingFiles?: boolean;
-  /** The files take the place of the chart's values.yaml. */
-  replacesDefaults?: boolean;
   postRenderers?: Edits[];
+  /** The post-renderers do not get the hooks. */
+  leavesHooks?: boolean;
+  /** Helm runs in the cluster, where a release is upgraded and `lookup` finds things. */
+  asksCluster?: boolean;
 }
 
 export interface KustomizationPart {
@@ -59,6 +52,10 @@ export interface Application {
   namespace?: string;
   /** It goes to the cluster of the unit that declares it, as a part of that. */
   joinsParent?: boolean;
+  /** It goes to another cluster. */
+  isRemote?: boolean;
+  /** False of a hook that the controller never runs. */
+  applies?: (object: KubeObject) => boolean;
   /** The objects that a set makes. They are judged, and followed, as if they stood beside it. */
   generate?: () => Promise<Manifest[]>;
 }
@@ -69,7 +66,23 @@ export type Planner = (spec: unknown, installation: Installation) => Promise<App
 /** What came of one part. */
 export interface Deployed {
   manifests: Manifest[];
-  /** The real paths that it was rendered from. */
-  uses: string[];
   rendering?: Unit['rendering'];
+}
+
+export const isEncrypted = (text: string): boolean => text.includes('ENC[AES256_GCM,');
+
+/** `text` is the object as YAML or JSON. */
+export const bearsOnPods = (object: KubeObject, text: string): boolean =>
+  installerOf(object) !== undefined ||
+  (!/^(ConfigMap|Secret)$/.test(object.kind) && /\b(containers|image)"?:/.test(text));
+
+/** The items of an annotation that is a list with commas. */
+export const itemsOfAnnotation = ({ metadata }: KubeObject, key: string): string[] | undefined =>
+  metadata.annotations?.[key]?.split(',').map((item) => item.trim());
+
+export const HELM_HOOK = 'helm.sh/hook';
+
+export function withObjects(manifest: Manifest, keeps: (object: KubeObject) => boolean): Manifest {
+  const entries = manifest.entries.filter(({ object }) => keeps(object));
+  return { ...manifest, entries, originals: manifest.originals?.filter(({ entry }) => keeps(entry.object)) };
 }

@@ -1,91 +1,74 @@
 // Renders a chart as an application installs it.
-import { existsSync, writeFileSync } from 'node:fs';
-import { isAbsolute, join } from 'node:path';
-import type { KubeObject } from '../../../kubernetes/api/objects.ts';
-import { redactText } from '../../../snapshot/credentials.ts';
-import { isRecord } from '../../../support/collections.ts';
+import { describeObject, type KubeObject, typeKeyOf } from '../../../kubernetes/api/objects.ts';
 import { valueAt } from '../../../support/field-path.ts';
-import { chartVersion } from '../renderers/helm/chart-files.ts';
-import { manifestOf, type Release, renderChart, type Rendered, renderingOf } from '../renderers/helm/chart.ts';
-import { fetchChart } from '../renderers/helm/fetch.ts';
-import { readOutput, runKustomize } from '../renderers/kustomize/build.ts';
-import { resourceOf, throughLayer } from '../renderers/kustomize/resources.ts';
+import { listed } from '../../../support/text.ts';
 import type { Manifest } from '../manifest.ts';
-import { isBelow, isFolder, realPath, reportedPath } from '../paths.ts';
-import { RenderFailure } from '../render.ts';
-import { nodesIn } from '../source-files.ts';
-import type { ChartPart, Deployed, Edits } from './application.ts';
+import { manifestOf, type Release, renderChart, renderingOf } from '../renderers/helm/chart.ts';
+import { LOOKUP, podTemplatesWith, UPGRADE } from './cluster-questions.ts';
+import { prepareChart } from '../renderers/helm/prepare.ts';
+import { nameValues } from '../renderers/helm/value-names.ts';
+import { asRenderFailure } from '../render.ts';
+import { bearsOnPods, type ChartPart, type Deployed, withObjects } from './application.ts';
 import type { Installation } from './installation.ts';
-import { mergeValues, parseValues, withoutDefaults } from '../renderers/helm/values.ts';
+import { postRendered } from './post-render.ts';
 
-function valueFilesOf(part: ChartPart, chart: string): string[] {
-  return part.valueFiles.flatMap((file) => {
-    const path = isAbsolute(file) ? file : realPath(join(chart, file));
-    if (!isAbsolute(file) && !isFolder(chart))
-      throw new RenderFailure(`its values file ${file} is within a packed chart. Unpack the chart`);
-    if (!isAbsolute(file) && !isBelow(path, realPath(chart)))
-      throw new RenderFailure(`its values file ${file} leads out of the chart. Correct it`);
-    if (existsSync(path)) return path;
-    if (part.ignoresMissingFiles) return [];
-    throw new RenderFailure(
-      `its values file ${isAbsolute(file) ? reportedPath(file) : file} is not in the input. Add it`,
-    );
-  });
+const REMEDY = 'Certify the output of "helm get manifest", and accept it in acceptUnseen.';
+
+async function render(part: ChartPart, release: Release, installation: Installation): Promise<Manifest[]> {
+  const { chart, postRenderers = [] } = part;
+  const { context, run } = installation;
+  const isFetched = run.copies.isFetched(chart);
+  const rendered = await renderChart(chart, release, context, isFetched ? installation.at() : undefined);
+  const manifests = postRenderers.length > 0 ? await postRendered(rendered, part, context) : rendered.map(manifestOf);
+  if (isFetched) await nameValues(manifests, chart, rendered.map(({ text }) => text).join(''), context);
+  return manifests;
 }
 
-function inPlaceOfDefaults(release: Release, chart: string, { context: { files } }: Installation): Release {
-  const read = (file: string): Record<string, unknown> => parseValues(files.text(file), reportedPath(file));
-  const given = release.valueFiles.map(read).reduce(mergeValues, {});
-  const values = mergeValues(given, parseValues(release.values ?? '', 'the release'));
-  return { ...release, values: JSON.stringify(withoutDefaults(values, read(join(chart, 'values.yaml')))) };
-}
+const identityOf = (object: KubeObject): string =>
+  `${typeKeyOf(object)}/${object.metadata.namespace}/${object.metadata.name}`;
 
-/** Flux passes what Helm rendered through kustomize. */
-async function postRendered(rendered: Rendered[], renderers: Edits[], { context }: Installation): Promise<Manifest[]> {
-  const folder = context.runner.newFolder();
-  const layers = renderers.map(({ settings, at }) => ({ folder, settings, at }));
-  const documents = rendered.flatMap(({ text, file, lines }) =>
-    nodesIn(text)
-      .filter(({ value }) => isRecord(valueAt(value, 'metadata')))
-      .map(({ value }) => ({ value, lines: lines(value as KubeObject), file, writer: 'template' as const })),
+const objectsIn = (manifests: Manifest[]): KubeObject[] =>
+  manifests.flatMap(({ entries }) => entries.map(({ object }) => object));
+
+/** Annotations often hold the checksum of something random. */
+const podsOf = (object: KubeObject): string =>
+  JSON.stringify(valueAt(object, 'spec') ?? {}, (key, value: unknown) => (key === 'annotations' ? undefined : value));
+
+/** What an upgrade adds to the objects of the install. */
+async function addedByUpgrade(installed: Manifest[], part: ChartPart, installation: Installation): Promise<Manifest[]> {
+  const unseen = (problem: string): never[] => {
+    installation.unseen.push({
+      cause: 'not-understood',
+      reason: `Only its install was judged, and ${problem}. ${REMEDY}`,
+    });
+    return [];
+  };
+  const flags = [...(part.release.flags ?? []), '--is-upgrade'];
+  const upgraded = await render(part, { ...part.release, flags }, installation).catch((error: unknown) =>
+    unseen(`for an upgrade ${asRenderFailure(error).message}`),
   );
-  // As JSON, since Helm takes a key that stands twice and kustomize does not.
-  let text = documents.map(({ value }) => JSON.stringify(value)).join('\n---\n');
-  for (const { settings } of layers) {
-    writeFileSync(join(folder, 'rendered.yaml'), text);
-    writeFileSync(join(folder, 'kustomization.yaml'), JSON.stringify({ resources: ['rendered.yaml'], ...settings }));
-    text = await runKustomize(folder, [], context);
-  }
-  const resources = documents.map((document) => layers.reduce(throughLayer, resourceOf(document)));
-  // What kustomize was not given, since it is no object, must still be reported.
-  const faulty = rendered.map(manifestOf).filter(({ problems }) => problems.length > 0);
-  return [
-    ...layers.slice(-1).flatMap((top) => readOutput({ text, resources, top }, context)),
-    ...faulty.map((manifest) => ({ ...manifest, entries: [], originals: [] })),
-  ];
+  const before = new Map(objectsIn(installed).map((object) => [identityOf(object), podsOf(object)]));
+  const changed = objectsIn(upgraded).filter((object) => {
+    const [earlier, later] = [before.get(identityOf(object)), podsOf(object)];
+    return earlier !== undefined && earlier !== later && bearsOnPods(object, later);
+  });
+  if (changed.length > 0) unseen(`an upgrade changes ${listed(changed.map(describeObject), 'and', 3)}`);
+  return upgraded
+    .map((manifest) => ({ ...withObjects(manifest, (object) => !before.has(identityOf(object))), problems: [] }))
+    .filter(({ entries }) => entries.length > 0);
 }
 
 export async function deployChart(part: ChartPart, installation: Installation): Promise<Deployed> {
   const { context } = installation;
-  const remote = typeof part.chart === 'string' ? undefined : part.chart;
-  const chart = typeof part.chart === 'string' ? part.chart : await fetchChart(part.chart, context);
-  if (remote) {
-    const version = chartVersion(chart, context.files);
-    installation.notes.push(`Helm fetched the chart ${remote.name} ${version} from ${redactText(remote.repository)}.`);
+  const { chart, release } = part;
+  const manifests = await render(part, release, installation);
+  if (part.asksCluster) {
+    const complete = await prepareChart(chart, context);
+    const asking = await podTemplatesWith(LOOKUP, complete, context);
+    const reason = `What "lookup" finds in the cluster may change the pods of ${listed(asking, 'and', 3)}. ${REMEDY}`;
+    if (asking.length > 0) installation.unseen.push({ cause: 'not-understood', reason });
+    if ((await podTemplatesWith(UPGRADE, complete, context)).length > 0)
+      manifests.push(...(await addedByUpgrade(manifests, part, installation)));
   }
-  const valueFiles = valueFilesOf(part, chart);
-  const release = { ...part.release, valueFiles };
-  const effective = part.replacesDefaults ? inPlaceOfDefaults(release, chart, installation) : release;
-  const rendered = await renderChart(chart, effective, context, remote && installation.at());
-  const { postRenderers = [] } = part;
-  // The folder of a fetched chart is gone when the report is read.
-  const values = valueFiles.map((file) =>
-    remote && isBelow(file, chart) ? remote.name + file.slice(chart.length) : reportedPath(file),
-  );
-  return {
-    manifests:
-      postRenderers.length > 0 ? await postRendered(rendered, postRenderers, installation) : rendered.map(manifestOf),
-    uses: [chart, ...valueFiles],
-    rendering: { ...renderingOf(release, context), values },
-  };
+  return { manifests, rendering: renderingOf(release, context) };
 }

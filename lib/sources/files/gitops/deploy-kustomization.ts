@@ -1,20 +1,20 @@
 // Builds a kustomization as an application changes it. Both controllers edit the kustomization itself.
 import { relative, sep } from 'node:path';
-import type { KubeObject } from '../../../kubernetes/api/objects.ts';
-import { installerOf } from '../../../kubernetes/pods/installers.ts';
 import { isRecord } from '../../../support/collections.ts';
-import { listed } from '../../../support/text.ts';
-import { build, readOutput } from '../renderers/kustomize/build.ts';
-import type { Layer } from '../renderers/kustomize/layers.ts';
-import { resourcesOf } from '../renderers/kustomize/resources.ts';
+import { type Context, forUnit } from '../context.ts';
+import { enterInAccount } from '../fetch/fetcher.ts';
+import { oncePerRun } from '../once-per-run.ts';
 import { isBelow, reportedPath } from '../paths.ts';
 import { RenderFailure } from '../render.ts';
-import { listAt, nodesIn, textAt } from '../source-files.ts';
+import { PostBuild } from '../renderers/flux/post-build.ts';
+import { build, readOutput } from '../renderers/kustomize/build.ts';
+import { type Layer, pathsAt } from '../renderers/kustomize/layers.ts';
+import { resourcesOf } from '../renderers/kustomize/resources.ts';
+import { listAt, textAt } from '../source-files.ts';
 import type { Deployed, Edits, KustomizationPart } from './application.ts';
 import type { Installation } from './installation.ts';
-import { substitute } from '../renderers/flux/variables.ts';
+import { isIn, requireKnown, type SourceTree } from './source-tree.ts';
 
-const OPT_OUT = 'kustomize.toolkit.fluxcd.io/substitute';
 // An entry of these lists changes the kustomization's entry of the same name.
 const NAMED_LISTS = new Set(['images', 'replicas']);
 
@@ -65,36 +65,43 @@ export function layerOf({ folder, resources, edits }: KustomizationPart, { conte
   return edited(layer, edits);
 }
 
+/** The layers of a part, all of whose files the controller must have. */
+export function checkedLayers(part: KustomizationPart, tree: SourceTree, installation: Installation): Layer[] {
+  const { layers } = installation.context;
+  const top = layerOf(part, installation);
+  const all = layers.treeOf(top);
+  for (const path of all.flatMap((layer) => pathsAt(layer, 'resources', 'bases', 'components')))
+    requireKnown(tree, path);
+  const lacking = layers.usedBy(top).find((path) => !isBelow(path, tree.root) || !isIn(tree, path));
+  if (lacking === undefined) return all;
+  const problem = isBelow(lacking, tree.root)
+    ? 'its source leaves out. Take it in'
+    : 'is outside the repository. Move that in';
+  throw new RenderFailure(`it builds on ${reportedPath(lacking)}, which ${problem}`);
+}
+
+/** Applications with equal inputs share one build, and what that fetched. */
+async function sharedBuild(top: Layer, flags: string[] | undefined, context: Context): Promise<string> {
+  const { text, account } = await oncePerRun(context, ['kustomize', top.folder, top.settings, flags], async () => {
+    const own = forUnit(context);
+    return { text: await build(top, own, flags), account: own.account };
+  });
+  for (const fetched of account.fetched) enterInAccount(fetched, context);
+  context.account.notes.push(...account.notes);
+  context.account.uses.push(...account.uses);
+  return text;
+}
+
 export async function deployKustomization(part: KustomizationPart, installation: Installation): Promise<Deployed> {
   const { context } = installation;
-  const { variables, flags, resources } = part;
-  if (resources?.length === 0) return { manifests: [], uses: [] };
+  if (part.resources?.length === 0) return { manifests: [] };
   const top = layerOf(part, installation);
-  const uses = context.layers.usedBy(top);
-  const outside = uses.find((path) => !isBelow(path, installation.root));
-  if (outside)
-    throw new RenderFailure(`it builds on ${reportedPath(outside)}, which is outside the repository. Move that in`);
-
-  const open = new Set<string>();
-  const rewrite = (text: string, object: KubeObject): string => {
-    const { labels, annotations } = object.metadata;
-    if (!variables || [labels?.[OPT_OUT], annotations?.[OPT_OUT]].includes('disabled')) return text;
-    const bearsOnPods = installerOf(object) !== undefined || /\b(containers|image):/.test(text);
-    const final = substitute(text, variables, bearsOnPods ? open : new Set());
-    if (final === text || nodesIn(final).length > 0) return final;
-    throw new RenderFailure(
-      `its variables make the ${object.kind} ${object.metadata.name} invalid YAML. Quote their values`,
-    );
-  };
-  const text = await build(top, context, flags);
-  const manifests = readOutput({ text, resources: resourcesOf(top, context), top, rewrite }, context);
-  if (variables?.unread.length) installation.notes.push(`The variables in ${listed(variables.unread)} were not read.`);
-  if (variables && open.size > 0)
-    installation.unseen.push({
-      cause: 'in-secret',
-      reason:
-        `It was rendered without knowing ${listed([...open].sort())}, which ${listed(variables.unread, 'or')} may set. ` +
-        'Add a missing ConfigMap to the input. Secrets are never read: if their values change no pod, say so in acceptUnseen.',
-    });
-  return { manifests, uses };
+  const text = await sharedBuild(top, part.flags, context);
+  const postBuild = new PostBuild(part.variables, installation);
+  const manifests = readOutput(
+    { text, resources: resourcesOf(top, context), top, rewrite: postBuild.rewrite },
+    context,
+  );
+  const variables = postBuild.finish(manifests);
+  return { manifests, ...(variables.length > 0 && { rendering: { variables } }) };
 }

@@ -13,7 +13,8 @@ export const list = <Item extends z.ZodType>(item: Item): z.ZodType<z.output<Ite
     .nullish()
     .transform((items) => items ?? []);
 export const scalar = z.union([z.string(), z.number(), z.boolean()]).transform(String);
-export const text = optional(scalar);
+/** To the controllers, an empty text is the same as none. */
+export const text = optional(scalar.transform((given) => given || undefined));
 export const flag = optional(z.boolean());
 export const map = z.record(z.string(), z.unknown());
 
@@ -24,11 +25,22 @@ export const fields = <Applied extends z.ZodRawShape>(applied: Applied, noEffect
     ...applied,
   }) as unknown as z.ZodObject<Applied>;
 
+/** Which objects a patch of kustomize's changes. */
+export const patchTarget = fields({
+  group: text,
+  version: text,
+  kind: text,
+  namespace: text,
+  name: text,
+  labelSelector: text,
+  annotationSelector: text,
+});
+
 /** `prefix` is where the value stands, as the reason is to name it. */
 export function parseSpec<Schema extends z.ZodType>(schema: Schema, spec: unknown, prefix = 'spec'): z.output<Schema> {
   const { data, error } = schema.safeParse(spec);
   if (!error) return data;
-  const pathOf = (steps: PropertyKey[] = []): string => fieldPath(prefix, ...(steps as PathStep[]));
+  const pathOf = (steps: PropertyKey[] = []): string => prefix + fieldPath('_', ...(steps as PathStep[])).slice(1);
   const unknown = error.issues.flatMap((issue) =>
     issue.code === 'unrecognized_keys' ? issue.keys.map((key) => pathOf([...issue.path, key])) : [],
   );

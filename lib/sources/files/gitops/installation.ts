@@ -1,65 +1,63 @@
-// An application in its place: what its paths and names mean in the input, and what had to be assumed about them.
-import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import type { KubeObject } from '../../../kubernetes/api/objects.ts';
-import { redactText } from '../../../snapshot/credentials.ts';
+// One installer being planned and rendered: what its names mean in the input, and what could not be seen.
+import { dirname } from 'node:path';
+import { describeObject, type KubeObject } from '../../../kubernetes/api/objects.ts';
+import { redactUrl } from '../../../snapshot/credentials.ts';
 import { locate } from '../../../snapshot/lines.ts';
 import type { Location } from '../../../snapshot/origin.ts';
 import type { Unseen } from '../../../snapshot/unseen.ts';
 import { fieldPath, type PathStep } from '../../../support/field-path.ts';
-import type { Context } from '../context.ts';
-import type { Group } from '../group.ts';
-import { localCopyOf } from '../renderers/helm/chart-files.ts';
-import { isFetchable, type RemoteChart } from '../renderers/helm/fetch.ts';
-import type { Original } from '../originals.ts';
-import { isBelow, isFolder, realPath, reportedPath, repositoryRoot } from '../paths.ts';
-import { RenderFailure } from '../render.ts';
-import { type Indexed, namespaceIn, type ObjectIndex } from './object-index.ts';
+import { listed } from '../../../support/text.ts';
+import { type Context, forUnit } from '../context.ts';
+import { fetchArtifact, type RemoteArtifact } from '../fetch/artifact.ts';
+import type { OpenVariables } from '../originals.ts';
+import { isBelow, isFolder, reportedPath } from '../paths.ts';
+import { asRenderFailure, RenderFailure } from '../render.ts';
+import type { Checkouts, GitSource } from './checkouts.ts';
+import type { Copies } from './copies.ts';
+import { type Declaration, lineageOf, type Lookup, namespaceIn, type ObjectIndex } from './object-index.ts';
+import { existingIn, type SourceTree } from './source-tree.ts';
 
-export interface Declaration extends Original {
-  group: Group;
+/** What all installations of one run share. */
+export interface GitOpsRun {
+  context: Context;
+  index: ObjectIndex;
+  checkouts: Checkouts;
+  copies: Copies;
 }
 
-export interface SourcePath {
-  /** From the repository's root. */
-  path: string;
-  /** What to call the repository if its URL is not known. */
-  source: string;
-  url?: string;
+export interface Reference {
+  kind: string;
+  name: string;
+  /** Absent means the installer's own. */
+  namespace?: string;
 }
-
-const folderName = (path: string): string => (reportedPath(path) === '.' ? 'the working folder' : reportedPath(path));
-
-const CHECKOUT = 'Give --from the root of a checkout that holds it';
-
-const repositoryName = (url: string): string => /([^/:]+?)(\.git)?\/*$/.exec(url.trim())?.[1]?.toLowerCase() ?? '';
 
 export class Installation {
   readonly name: string;
   readonly namespace: string;
-  /** The folder that its paths start from. */
-  readonly root: string;
+  readonly context: Context;
   /** Sentences on what was assumed. */
-  readonly notes: string[] = [];
+  readonly notes: string[];
   /** What could not be rendered, and how to supply it. */
   readonly unseen: Unseen[] = [];
   /** The real paths of the files and folders that it read and does not deploy. */
   readonly inputs = new Set<string>();
-  /** What it got for each ConfigMap that it asked for. An application that is not rendered yet may bring a nearer one. */
-  readonly lookups: (Indexed | undefined)[] = [];
+  /** The real paths of the folders and charts that it deploys, also if it cannot be rendered. */
+  readonly targets: string[] = [];
+  /** What `variables` and `sources` in the config could supply. */
+  readonly lacks = { variables: new Set<string>(), sources: new Set<string>() };
+  /** The objects that it asked for. An application that is not rendered yet may bring them, or nearer ones. */
+  readonly lookups: Lookup[] = [];
 
   constructor(
     readonly declaration: Declaration,
-    readonly context: Context,
-    private readonly index: ObjectIndex,
+    readonly run: GitOpsRun,
   ) {
     const { object, group } = declaration;
     this.name = object.metadata.name;
-    this.namespace = namespaceIn(object, group, context.config);
-    let top = group;
-    while (top.parent) top = top.parent;
-    const input = context.folders.find((folder) => isBelow(top.path, folder)) ?? dirname(top.path);
-    this.root = repositoryRoot(input) ?? input;
+    this.namespace = namespaceIn(object, group, run.context.config);
+    this.context = forUnit(run.context);
+    this.notes = this.context.account.notes;
   }
 
   /** Where a field of its spec stands. */
@@ -68,89 +66,81 @@ export class Installation {
     return locate(entry, fieldPath('spec', ...steps)) ?? { file: reportedPath(group.path), line: 1 };
   }
 
-  /** An object of this kind that is near it in the input. */
-  find(kind: string, namespace: string, isWanted: (object: KubeObject) => boolean): KubeObject | undefined {
-    return this.index.nearest(this.declaration, kind, namespace, isWanted)?.object;
+  /** `part` is what was not rendered. The program's own message stays out of the report, since it may quote values. */
+  leaveUnseen({ message, details, cause }: RenderFailure, part = 'It'): void {
+    const subject = describeObject(this.declaration.object);
+    if (details) this.context.onNotice?.(`${subject} in ${this.at().file}: ${message}:\n${details}`);
+    const advice = details ? ' The run shows why on standard error.' : '';
+    this.unseen.push({ cause, reason: `${part} was not rendered: ${message}.${advice}` });
+  }
+
+  leaveOpen({ names, holders, cause }: OpenVariables, subject = 'It'): void {
+    if (cause === 'in-secret') for (const name of names) this.lacks.variables.add(name);
+    const remedy =
+      cause === 'in-secret'
+        ? 'Give stand-ins under variables in the config'
+        : 'Add the ConfigMap beside the Kustomization, or to what its cluster deploys';
+    const reason = `${subject} was rendered without knowing ${listed(names)}, which ${listed(holders, 'or')} may set. ${remedy}.`;
+    this.unseen.push({ cause, reason });
+  }
+
+  lookUp({ kind, name, namespace = this.namespace }: Reference): Lookup {
+    const lookup = this.run.index.lookUp(this.declaration, { kind, name, namespace });
+    this.lookups.push(lookup);
+    const openVariables = lookup.found?.openVariables;
+    if (openVariables) this.leaveOpen(openVariables, `The ${kind} ${name}`);
+    return lookup;
+  }
+
+  findNamed(reference: Reference): KubeObject | undefined {
+    return this.lookUp(reference).found?.object;
   }
 
   /** All objects of this kind that are near it, one for each name. */
   findAll(kind: string, namespace = this.namespace): KubeObject[] {
-    return this.index.namesOf(kind, namespace).flatMap((name) => this.findNamed({ kind, name, namespace }) ?? []);
+    return this.run.index.namesOf(kind, namespace).flatMap((name) => this.findNamed({ kind, name, namespace }) ?? []);
   }
 
-  findNamed({ kind, name, namespace }: { kind: string; name: string; namespace?: string }): KubeObject | undefined {
-    return this.find(kind, namespace ?? this.namespace, ({ metadata }) => metadata.name === name);
-  }
-
-  /** Secrets are never read, since their values would end up in the rendered objects. */
-  configMap({ kind, name }: { kind: string; name: string }): KubeObject | undefined {
-    if (kind !== 'ConfigMap') return undefined;
-    const found = this.index.nearest(this.declaration, kind, this.namespace, ({ metadata }) => metadata.name === name);
-    this.lookups.push(found);
-    if (found) this.notes.push(`The ConfigMap ${name} is taken to be the one in ${found.file}.`);
-    return found?.object;
-  }
-
-  /** The real path of a file or folder of the repository. It never leads out of the input. */
-  pathOf(path: string, from = this.root): string {
-    const real = realPath(join(from, path));
-    if (this.context.folders.some((folder) => isBelow(real, folder)) && isBelow(real, this.root)) return real;
-    throw new RenderFailure(`the path ${path}, taken from ${folderName(from)}, leads out of the input. ${CHECKOUT}`, {
-      cause: 'outside-input',
-    });
-  }
-
-  /** The same, for the path that it deploys. */
-  sourceAt({ path, source, url }: SourcePath): string {
-    const real = this.pathOf(path);
-    const name = url ? redactText(url) : source;
-    if (!existsSync(real))
-      throw new RenderFailure(`the path ${path} of ${name} does not exist in ${folderName(this.root)}. ${CHECKOUT}`);
-    // Every repository has a root, so that alone does not make it this one.
-    if (real === this.root && url && this.isOtherRepository(url))
-      throw new RenderFailure(`it deploys all of ${name}, which is no remote of this repository. ${CHECKOUT}`);
-    this.notes.push(`Rendered from ${reportedPath(real)}, on the assumption that ${name} holds this checkout.`);
-    return real;
-  }
-
-  folderAt(source: SourcePath): string {
-    const folder = this.sourceAt(source);
-    if (!isFolder(folder)) throw new RenderFailure(`its path ${source.path} is no folder. Correct it`);
-    return folder;
+  /** Whether the user has left out a path, or what it is a copy of. */
+  isExcluded(path: string): boolean {
+    return this.run.copies.inWorkingTree([path]).some(this.context.isExcluded);
   }
 
   /** The files of a Git repository at a revision. */
-  repository({ url }: { url?: string; revision?: string }): Promise<{ root: string }> {
-    return Promise.resolve({ root: this.folderAt({ path: '.', source: 'its source', url }) });
+  repository(source: GitSource): Promise<SourceTree> {
+    const { path } = lineageOf(this.declaration.group).at(-1) ?? this.declaration.group;
+    const input = this.context.folders.find((folder) => isBelow(path, folder)) ?? dirname(path);
+    return this.needing(source.url, this.run.checkouts.treeOf(source, input, this.context));
   }
 
-  private isOtherRepository(url: string): boolean {
-    const remotes = [...this.context.files.text(join(this.root, '.git/config')).matchAll(/^\s*url = (.+)/gm)];
-    return remotes.length > 0 && remotes.every(([, remote = '']) => repositoryName(remote) !== repositoryName(url));
+  /** The files of an OCI artifact. */
+  async artifact(artifact: RemoteArtifact): Promise<SourceTree> {
+    const name = redactUrl(artifact.url);
+    const root = this.run.checkouts.configured(artifact.url);
+    if (root) return { root, name };
+    const { folder, digest } = await this.needing(artifact.url, fetchArtifact(artifact, this.context));
+    return { root: folder, name, revision: () => Promise.resolve(digest) };
   }
 
-  /** The local copy that the config names, if any. */
-  copyOfChart(name: string, version?: string): string | undefined {
-    const copy = localCopyOf(name, version, this.context);
-    if (!copy) return undefined;
-    const caveat = copy.fits ? '' : `, which is not the version ${version} that it asks for`;
-    this.notes.push(`The chart ${name} is taken to be the local copy ${reportedPath(copy.path)}${caveat}.`);
-    return copy.path;
+  private needing<Result>(url: string | undefined, work: Promise<Result>): Promise<Result> {
+    return work.catch((error: unknown) => {
+      if (url && asRenderFailure(error).cause === 'not-fetched') this.lacks.sources.add(redactUrl(url));
+      throw error;
+    });
   }
 
-  /** A chart from elsewhere: its local copy, or where to fetch it. */
-  chartFrom(repository: string | undefined, name: string, version?: string): string | RemoteChart {
-    const copy = this.copyOfChart(name, version);
-    if (copy) return copy;
-    const canFetch = repository !== undefined && isFetchable(repository);
-    if (canFetch && this.context.fetch) return { repository, name, version };
-    const chart = `the chart ${name}${version ? ` (${version})` : ''}${repository ? ` of ${redactText(repository)}` : ''}`;
-    const remedy = `add {name: ${name}, path: A_LOCAL_COPY} to charts in the config`;
-    throw new RenderFailure(
-      canFetch
-        ? `${chart} is not in the input. Pass --fetch-charts, or ${remedy}`
-        : `neither ${chart} nor a repository to fetch it from is in the input. Add its source, or ${remedy}`,
-      { cause: canFetch ? 'not-fetched' : 'no-source' },
-    );
+  /** The real path of the folder or the packed chart that it deploys. */
+  targetAt(tree: SourceTree, path: string): string {
+    const real = existingIn(tree, path);
+    this.targets.push(real);
+    const isFetched = this.run.copies.isFetched(real);
+    this.notes.push(`Rendered from ${isFetched ? `${path} of ${tree.name}` : reportedPath(real)}.`);
+    return real;
+  }
+
+  folderAt(tree: SourceTree, path: string): string {
+    const folder = this.targetAt(tree, path);
+    if (!isFolder(folder)) throw new RenderFailure(`its path ${path} is no folder. Correct it`);
+    return folder;
   }
 }

@@ -1,34 +1,37 @@
 // From an installer to what it deploys.
 import { valueAt } from '../../../support/field-path.ts';
 import { realPath } from '../paths.ts';
-import { asRenderFailure, type RenderFailure } from '../render.ts';
+import { asRenderFailure, RenderFailure } from '../render.ts';
 import { plannerOf } from '../renderers/index.ts';
-import type { Application, ApplicationPart } from './application.ts';
+import { type Application, type ApplicationPart, isEncrypted } from './application.ts';
 import { layerOf } from './deploy-kustomization.ts';
 import type { Installation } from './installation.ts';
 
 export interface Planned extends Application {
   installation: Installation;
-  /** The real paths that it will be rendered from. */
+  /** The real paths in a working tree that it will be rendered from. */
   uses: string[];
   /** Why it has no parts. */
   failure?: RenderFailure;
 }
 
-export const pathOfPart = (part: ApplicationPart): string | undefined =>
-  part.type !== 'chart' ? part.folder : typeof part.chart === 'string' ? part.chart : undefined;
+export const pathOfPart = (part: ApplicationPart): string => (part.type === 'chart' ? part.chart : part.folder);
 
 function usedBy(part: ApplicationPart, installation: Installation): string[] {
   if (part.type === 'kustomization') return installation.context.layers.usedBy(layerOf(part, installation));
-  return part.type === 'files' ? part.files.map(realPath) : [pathOfPart(part) ?? []].flat();
+  return part.type === 'files' ? part.files.map(realPath) : [part.chart, ...part.release.valueFiles];
 }
 
 export async function planOf(installation: Installation): Promise<Planned> {
   const { object } = installation.declaration;
   try {
+    const spec = valueAt(object, 'spec');
+    if (isEncrypted(JSON.stringify(spec ?? {})))
+      throw new RenderFailure('its spec holds encrypted values. Certify a decrypted copy', { cause: 'in-secret' });
     const renderer = await plannerOf(object)?.();
-    const application = (await renderer?.plan(valueAt(object, 'spec'), installation)) ?? { parts: [] };
-    return { ...application, installation, uses: application.parts.flatMap((part) => usedBy(part, installation)) };
+    const application = (await renderer?.plan(spec, installation)) ?? { parts: [] };
+    const uses = application.parts.flatMap((part) => usedBy(part, installation));
+    return { ...application, installation, uses: installation.run.copies.inWorkingTree(uses) };
   } catch (error) {
     return { parts: [], installation, uses: [], failure: asRenderFailure(error) };
   }

@@ -2,8 +2,10 @@
 import { groupOf, type KubeObject, typeKey, typeKeyOf } from '../../../kubernetes/api/objects.ts';
 import {
   ARGO_APPLICATION,
+  ARGO_APPLICATION_SET,
   FLUX_HELM_RELEASE,
   FLUX_KUSTOMIZATION,
+  FLUX_RESOURCE_SET,
   type Installer,
 } from '../../../kubernetes/pods/installers.ts';
 import type { Planner } from '../gitops/application.ts';
@@ -24,12 +26,16 @@ export const RENDERERS = {
     installers: [
       { type: FLUX_KUSTOMIZATION, load: () => import('./flux/kustomization.ts') },
       { type: FLUX_HELM_RELEASE, load: () => import('./flux/release.ts') },
+      { type: FLUX_RESOURCE_SET, load: () => import('./flux/resource-set.ts') },
     ],
     reads: ({ kind, apiVersion }) =>
       kind === 'ConfigMap' || /\.fluxcd\.io$|^fluxcd\.controlplane\.io$/.test(groupOf(apiVersion)),
   },
   argo: {
-    installers: [{ type: ARGO_APPLICATION, load: () => import('./argo/application.ts') }],
+    installers: [
+      { type: ARGO_APPLICATION, load: () => import('./argo/application.ts') },
+      { type: ARGO_APPLICATION_SET, load: () => import('./argo/application-set.ts') },
+    ],
     reads: ({ metadata }) => metadata.name === 'argocd-cm',
   },
   olm: { load: () => import('./olm/bundles.ts') },

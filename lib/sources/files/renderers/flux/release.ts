@@ -1,120 +1,74 @@
 // A HelmRelease, as Flux's helm-controller installs it.
 import { hash } from 'node:crypto';
-import { posix } from 'node:path';
 import * as z from 'zod';
-import { valueAt } from '../../../../support/field-path.ts';
-import type { Release, Setting } from '../helm/chart.ts';
-import { RenderFailure } from '../../render.ts';
-import { textAt } from '../../source-files.ts';
-import type { Application, Planner, ChartPart } from '../../gitops/application.ts';
-import { flag, list, map, optional, parseSpec, text } from '../../gitops/fields.ts';
-import { imageEdits, metadataPatches } from './kustomization.ts';
-import { dataReference, inRepository, type SourceReference, sourceReference } from './source.ts';
+import type { KubeObject } from '../../../../kubernetes/api/objects.ts';
+import { isRecord } from '../../../../support/collections.ts';
+import { type ChartPart, HELM_HOOK, itemsOfAnnotation, type Planner } from '../../gitops/application.ts';
+import { fields, flag, list, map, optional, parseSpec, text } from '../../gitops/fields.ts';
 import type { Installation } from '../../gitops/installation.ts';
-import { mergeValues, parseValues, type Values } from '../helm/values.ts';
+import { RenderFailure } from '../../render.ts';
+import { listAt } from '../../source-files.ts';
+import { imageEdits, imageFields, metadataFields, metadataPatches, patchFields } from './kustomization.ts';
+import { chartBehind, chartOf } from './release-chart.ts';
+import { valuesOf, valuesReference } from './release-values.ts';
+import { helmChartFields, sourceReference } from './source-fields.ts';
 
 const LONGEST_RELEASE_NAME = 53;
+const WAITING = 'disableWait disableWaitForJobs serverSideApply timeout';
+const APPLYING = `${WAITING} disableOpenAPIValidation disableTakeOwnership remediation strategy`;
 
-const chartSchema = z.object({
-  chart: z.string(),
-  version: text,
-  sourceRef: sourceReference,
-  valuesFiles: list(z.string()),
-  ignoreMissingValuesFiles: flag,
-});
+export const helmReleaseFields = fields(
+  {
+    chart: optional(fields({ spec: helmChartFields }, 'metadata')),
+    chartRef: optional(sourceReference),
+    releaseName: text,
+    targetNamespace: text,
+    kubeConfig: optional(map),
+    values: optional(map),
+    valuesFrom: list(valuesReference),
+    install: optional(
+      fields(
+        { crds: text, skipCRDs: flag, disableHooks: flag, disableSchemaValidation: flag },
+        `${APPLYING} createNamespace replace`,
+      ),
+    ),
+    upgrade: optional(
+      fields(
+        { crds: text, disableHooks: flag, preserveValues: flag },
+        `${APPLYING} chartNameChangeStrategy cleanupOnFail disableSchemaValidation force`,
+      ),
+    ),
+    rollback: optional(fields({ disableHooks: flag }, `${WAITING} cleanupOnFail force recreate`)),
+    uninstall: optional(fields({ disableHooks: flag }, 'deletionPropagation disableWait keepHistory timeout')),
+    test: optional(
+      fields({ enable: flag, filters: list(fields({ name: z.string(), exclude: flag })) }, 'ignoreFailures timeout'),
+    ),
+    commonMetadata: optional(metadataFields),
+    postRenderStrategy: optional(z.enum(['nohooks', 'combined', 'separate'])),
+    postRenderers: list(
+      fields({ kustomize: optional(fields({ patches: list(patchFields), images: list(imageFields) })) }),
+    ),
+  },
+  'dependsOn driftDetection healthCheckExprs interval maxHistory persistentClient serviceAccountName storageNamespace ' +
+    'suspend timeout waitStrategy',
+);
 
-const specSchema = z.object({
-  chart: optional(z.object({ spec: chartSchema })),
-  chartRef: optional(sourceReference),
-  releaseName: text,
-  targetNamespace: text,
-  kubeConfig: optional(map),
-  values: optional(map),
-  valuesFrom: list(dataReference.extend({ valuesKey: text, targetPath: text, literal: flag })),
-  install: optional(z.object({ crds: text, skipCRDs: flag, disableSchemaValidation: flag })),
-  test: optional(z.object({ enable: flag })),
-  commonMetadata: optional(map),
-  postRenderers: list(
-    z.object({
-      kustomize: z.object({
-        patches: list(map),
-        patchesStrategicMerge: list(map),
-        patchesJson6902: list(map),
-        images: list(map),
-      }),
-    }),
-  ),
-});
+type ReleaseSpec = z.output<typeof helmReleaseFields>;
 
-type ReleaseSpec = z.output<typeof specSchema>;
-type Chart = Pick<ChartPart, 'chart' | 'valueFiles' | 'ignoresMissingFiles' | 'replacesDefaults'>;
-
-function chartOf(spec: z.output<typeof chartSchema>, installation: Installation): Chart {
-  const { chart, version, sourceRef, valuesFiles } = spec;
-  const options = { ignoresMissingFiles: spec.ignoreMissingValuesFiles, replacesDefaults: valuesFiles.length > 0 };
-  if (sourceRef.kind === 'HelmRepository') {
-    const repository = textAt(installation.findNamed(sourceRef), 'spec', 'url');
-    const valueFiles = valuesFiles.map((file) => posix.join('.', file));
-    return { ...options, chart: installation.chartFrom(repository, chart, version), valueFiles };
-  }
-  return {
-    ...options,
-    chart: installation.copyOfChart(chart) ?? installation.sourceAt(inRepository(chart, sourceRef, installation)),
-    valueFiles: valuesFiles.map((file) => installation.pathOf(inRepository(file, sourceRef, installation).path)),
-  };
-}
-
-function chartBehind(reference: SourceReference, installation: Installation): Chart {
-  if (reference.kind === 'ExternalArtifact')
-    return {
-      chart:
-        installation.copyOfChart(reference.name) ?? installation.sourceAt(inRepository('.', reference, installation)),
-      valueFiles: [],
-    };
-  const source = installation.findNamed(reference);
-  if (source?.kind === 'HelmChart') {
-    const spec = parseSpec(chartSchema, valueAt(source, 'spec'));
-    return chartOf({ ...spec, sourceRef: { ...spec.sourceRef, namespace: reference.namespace } }, installation);
-  }
-  const [, repository, name = reference.name] = /^(.+)\/([^/]+)\/?$/.exec(textAt(source, 'spec', 'url') ?? '') ?? [];
-  const [digest, range, tag] = ['digest', 'semver', 'tag'].map((key) => textAt(source, 'spec', 'ref', key));
-  const copy = installation.copyOfChart(name, range ?? tag) ?? installation.copyOfChart(reference.name, range ?? tag);
-  const chart = digest ? `${name}@${digest}` : name;
-  const wanted = digest ? undefined : (range ?? tag);
-  return {
-    chart: copy ?? installation.chartFrom(repository, installation.context.fetch ? chart : name, wanted),
-    valueFiles: [],
-  };
-}
-
-function settingOf(path: string, value: string, isLiteral?: boolean): Setting {
-  const unquoted = isLiteral ? value.replace(/[\\,[\]{}]/g, '\\$&') : /^(["'])(.*)\1$/s.exec(value)?.[2];
-  return { flag: unquoted === undefined ? 'set' : 'set-string', pair: `${path}=${unquoted ?? value}`, isHidden: true };
-}
-
-function valuesOf(spec: ReleaseSpec, installation: Installation): Pick<Release, 'values' | 'settings'> {
-  let values: Values = {};
-  const settings: Setting[] = [];
-  for (const reference of spec.valuesFrom) {
-    const { kind, name, valuesKey = 'values.yaml', targetPath } = reference;
-    const given = valueAt(installation.configMap(reference), 'data', valuesKey);
-    if (typeof given === 'string') {
-      if (targetPath) settings.push(settingOf(targetPath, given, reference.literal));
-      else values = mergeValues(values, parseValues(given, `the ${kind} ${name}`));
-    } else if (reference.optional) {
-      installation.notes.push(`The optional ${kind} ${name} is taken to be absent.`);
-    } else {
-      const cause =
-        kind === 'Secret'
-          ? 'since Secrets are never read. If they change no pod, say so in acceptUnseen'
-          : `since the input does not tell which one that is, or it lacks the key ${valuesKey}. Add it beside the release`;
-      installation.unseen.push({
-        cause: kind === 'Secret' ? 'in-secret' : 'no-source',
-        reason: `It was rendered without the values in the ${kind} ${name}, ${cause}.`,
-      });
-    }
-  }
-  return { values: JSON.stringify(mergeValues(values, spec.values ?? {})), settings };
+/** The betas have two more lists of patches in a post-renderer. */
+function fromBeta(spec: unknown): unknown {
+  const asText = (patch: unknown): unknown => (typeof patch === 'string' ? patch : JSON.stringify(patch));
+  const postRenderers = listAt(spec, 'postRenderers').map((renderer) => {
+    if (!isRecord(renderer) || !isRecord(renderer.kustomize)) return renderer;
+    const { patches, patchesStrategicMerge, patchesJson6902, ...rest } = renderer.kustomize;
+    const all = [
+      ...listAt(patches),
+      ...listAt(patchesStrategicMerge).map((patch) => ({ patch: asText(patch) })),
+      ...listAt(patchesJson6902).map((each) => (isRecord(each) ? { ...each, patch: asText(each.patch) } : each)),
+    ];
+    return { ...renderer, kustomize: { ...rest, patches: all } };
+  });
+  return isRecord(spec) ? { ...spec, postRenderers } : spec;
 }
 
 function releaseNameOf({ releaseName, targetNamespace }: ReleaseSpec, installation: Installation): string {
@@ -122,51 +76,71 @@ function releaseNameOf({ releaseName, targetNamespace }: ReleaseSpec, installati
   return name.length > LONGEST_RELEASE_NAME ? `${name.slice(0, 40)}-${hash('sha256', name).slice(0, 12)}` : name;
 }
 
-function postRenderersOf(
+const postRenderersOf = (
   { postRenderers, commonMetadata }: ReleaseSpec,
   installation: Installation,
-): ChartPart['postRenderers'] {
-  const asText = (patch: unknown): string => (typeof patch === 'string' ? patch : JSON.stringify(patch));
-  return [
-    ...postRenderers.map(({ kustomize }, index) => ({
-      settings: {
-        patches: [
-          ...kustomize.patches,
-          ...kustomize.patchesStrategicMerge.map((patch) => ({ patch: asText(patch) })),
-          ...kustomize.patchesJson6902.map(({ target, patch }) => ({ target, patch: asText(patch) })),
-        ],
-        images: imageEdits(kustomize.images),
-      },
-      at: installation.at.bind(installation, 'postRenderers', index, 'kustomize'),
-    })),
-    ...(commonMetadata
-      ? [{ settings: { patches: metadataPatches(commonMetadata) }, at: () => installation.at('commonMetadata') }]
-      : []),
-  ];
+): ChartPart['postRenderers'] => [
+  ...postRenderers.flatMap(({ kustomize }, index) =>
+    kustomize
+      ? {
+          settings: { patches: kustomize.patches, images: imageEdits(kustomize.images) },
+          at: installation.at.bind(installation, 'postRenderers', index, 'kustomize'),
+        }
+      : [],
+  ),
+  ...(commonMetadata
+    ? [{ settings: { patches: metadataPatches(commonMetadata) }, at: () => installation.at('commonMetadata') }]
+    : []),
+];
+
+/** A hook runs if any of its events does. */
+function applies({ install, upgrade, rollback, uninstall, test }: ReleaseSpec, object: KubeObject): boolean {
+  const actions = Object.entries({ install, upgrade, rollback, delete: uninstall });
+  const named = (isExcluded: boolean): string[] =>
+    (test?.filters ?? []).flatMap(({ name, exclude = false }) => (exclude === isExcluded ? name : []));
+  const { name } = object.metadata;
+  const runs = (event: string): boolean =>
+    event.startsWith('test')
+      ? !!test?.enable && !named(true).includes(name) && (named(false).length === 0 || named(false).includes(name))
+      : !actions.some(([action, settings]) => event.endsWith(action) && settings?.disableHooks);
+  return itemsOfAnnotation(object, HELM_HOOK)?.some((event) => runs(event.toLowerCase())) ?? true;
 }
 
-function planRelease(given: unknown, installation: Installation): Application {
-  const spec = parseSpec(specSchema, given);
-  const { chartRef, install, targetNamespace: namespace = installation.namespace } = spec;
-  const chart = spec.chart ? chartOf(spec.chart.spec, installation) : chartRef && chartBehind(chartRef, installation);
-  if (!chart) throw new RenderFailure('it has neither spec.chart nor spec.chartRef. Add one');
-  const flags = [
-    ...(spec.test?.enable ? [] : ['--skip-tests']),
-    ...(install?.skipCRDs || install?.crds === 'Skip' ? ['--include-crds=false'] : []),
-    ...(install?.disableSchemaValidation ? ['--skip-schema-validation'] : []),
-  ];
-  const release = {
-    name: releaseNameOf(spec, installation),
-    namespace,
-    valueFiles: [],
-    flags,
-    ...valuesOf(spec, installation),
+export const plan: Planner = async (given, installation) => {
+  const isBeta = installation.declaration.object.apiVersion.includes('beta');
+  const spec = parseSpec(helmReleaseFields, isBeta ? fromBeta(given) : given);
+  const { chartRef, install, upgrade, targetNamespace: namespace = installation.namespace } = spec;
+  const isRemote = spec.kubeConfig !== undefined;
+  const source = await (spec.chart
+    ? chartOf(spec.chart.spec, installation)
+    : chartRef && chartBehind(chartRef, installation));
+  if (!source) throw new RenderFailure('it has neither spec.chart nor spec.chartRef. Add one');
+  if (upgrade?.preserveValues)
+    installation.unseen.push({
+      cause: 'not-understood',
+      reason:
+        'With upgrade.preserveValues it also keeps the values of earlier releases. Remove that, or accept it in acceptUnseen.',
+    });
+  const skipsCrds = (install?.skipCRDs || install?.crds === 'Skip') && (upgrade?.crds ?? 'Skip') === 'Skip';
+  const part: ChartPart = {
+    type: 'chart',
+    chart: source.chart,
+    release: {
+      name: releaseNameOf(spec, installation),
+      namespace,
+      apis: isRemote ? installation.context.target.builtInApis : undefined,
+      defaults: source.defaults,
+      valueFiles: [],
+      values: JSON.stringify(valuesOf(spec.valuesFrom, spec.values ?? {}, installation)),
+      settings: [],
+      flags: [
+        ...(skipsCrds ? ['--include-crds=false'] : []),
+        ...(install?.disableSchemaValidation ? ['--skip-schema-validation'] : []),
+      ],
+    },
+    postRenderers: postRenderersOf(spec, installation),
+    leavesHooks: spec.postRenderStrategy === 'nohooks',
+    asksCluster: true,
   };
-  return {
-    namespace,
-    joinsParent: !spec.kubeConfig,
-    parts: [{ type: 'chart', ...chart, release, postRenderers: postRenderersOf(spec, installation) }],
-  };
-}
-
-export const plan: Planner = (spec, installation) => Promise.resolve(planRelease(spec, installation));
+  return { namespace, isRemote, joinsParent: !isRemote, parts: [part], applies: (object) => applies(spec, object) };
+};

@@ -1,7 +1,27 @@
 // Flux's postBuild variables, which follow the shell's ${name} and its operators.
+import type { Cause } from '../../../../snapshot/unseen.ts';
 import { escapeRegExp } from '../../../../support/text.ts';
 import { RenderFailure } from '../../render.ts';
-import type { Variables } from '../../gitops/application.ts';
+
+export interface Variables {
+  /** One is open if something unread may override it. */
+  values: Record<string, { value: string; isStandIn?: boolean; isOpen?: boolean }>;
+  /** The ConfigMaps and Secrets that hold more of them, and that could not be read. */
+  unread: { name: string; cause: Cause }[];
+  /** Defaults apply even if there is no variable. */
+  isAlways?: boolean;
+}
+
+/** The names that a text uses. */
+export interface VariableUses {
+  /** Something unread may set them. */
+  open: Set<string>;
+  /** Nothing sets them, and they have no default. */
+  unset: Set<string>;
+  standIns: Set<string>;
+}
+
+export const noUses = (): VariableUses => ({ open: new Set(), unset: new Set(), standIns: new Set() });
 
 // "$$" stands for one dollar sign. An operator's argument may hold variables of its own.
 const VARIABLE = /\$\$|\$\{(#?)([A-Za-z_]\w*)((?:\$\{[^{}]*\}|[^}\n])*)\}/g;
@@ -44,23 +64,22 @@ const OPERATORS: [RegExp, (value: string, ...parts: string[]) => string][] = [
   ],
 ];
 
-/**
- * A variable that may come from something unread is added to `open`. It stays as it is written if it has no other
- * value, and any other variable without a value becomes empty, as in Flux.
- */
-export function substitute(text: string, variables: Variables, open: Set<string>): string {
-  const { values, unread, fixed } = variables;
-  if (Object.keys(values).length + unread.length === 0) return text;
+/** A variable without a value or a default stays as it is written. */
+export function substitute(text: string, variables: Variables, uses: VariableUses): string {
+  const { values, unread, isAlways } = variables;
+  if (Object.keys(values).length + unread.length === 0 && !isAlways) return text;
   return text.replace(VARIABLE, (whole, counts: string, name: string | undefined, given: string) => {
     if (name === undefined) return '$';
-    const isSet = Object.hasOwn(values, name);
-    if (unread.length > 0 && !fixed.includes(name)) {
-      open.add(name);
-      if (!isSet && !DEFAULT.test(given)) return whole;
+    const variable = Object.hasOwn(values, name) ? values[name] : undefined;
+    if (variable?.isStandIn) uses.standIns.add(name);
+    if (variable ? variable.isOpen : unread.length > 0) uses.open.add(name);
+    if (!variable && !DEFAULT.test(given)) {
+      if (unread.length === 0) uses.unset.add(name);
+      return whole;
     }
-    const value = isSet ? (values[name]?.replaceAll('\n', '') ?? '') : '';
+    const value = variable?.value.replaceAll('\n', '') ?? '';
     if (counts) return String(value.length);
-    const operator = substitute(given, variables, open);
+    const operator = substitute(given, variables, uses);
     for (const [pattern, apply] of OPERATORS) {
       const parts = pattern.exec(operator);
       if (parts) return apply(value, ...parts.slice(1));

@@ -1,16 +1,20 @@
 // Helm charts, rendered by `helm template`. Each object is put down to its template.
 import { accessSync, closeSync, openSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { isHarmless, isSecretSetting, REDACTED, redactText } from '../../../../snapshot/credentials.ts';
+import { redactSetting } from '../../../../snapshot/credentials.ts';
 import type { Location } from '../../../../snapshot/origin.ts';
 import type { Unit } from '../../../../snapshot/units.ts';
 import { groupBy } from '../../../../support/collections.ts';
 import { causeOf, UsageError } from '../../../../support/errors.ts';
 import type { Context } from '../../context.ts';
 import { type Manifest, readManifest, type SourceLines } from '../../manifest.ts';
+import { oncePerRun } from '../../once-per-run.ts';
 import { reportedPath } from '../../paths.ts';
+import type { Command } from '../../render.ts';
+import { changedChart } from '../../gitops/chart-copy.ts';
 import { chartFile, templateFile } from './chart-files.ts';
-import { withDependencies } from './dependencies.ts';
+import { asksForApis } from '../../gitops/cluster-questions.ts';
+import { prepareChart } from './prepare.ts';
 import { templateLines } from './template-lines.ts';
 
 export const DEFAULT_RELEASE_NAME = 'release-name';
@@ -19,8 +23,6 @@ export interface Setting {
   flag: 'set' | 'set-string' | 'set-file';
   /** KEY=VALUE */
   pair: string;
-  /** The value comes from a ConfigMap, whose data no report shows. */
-  isHidden?: boolean;
 }
 
 /** Later values win over earlier ones, in the order of these fields. */
@@ -29,6 +31,12 @@ export interface Release {
   namespace: string;
   /** In place of the target's. */
   kubeVersion?: string;
+  /** In place of the target's, joined as Helm's flag takes them. */
+  apis?: string;
+  /** The chart is also offered the removed APIs that `helm template` adds, as it is under Argo CD. */
+  keepsRemovedApis?: boolean;
+  /** In place of the chart's values.yaml. */
+  defaults?: string;
   valueFiles: string[];
   /** YAML or JSON. */
   values?: string;
@@ -55,7 +63,12 @@ function valuesArgument(file: string, descriptors: number[]): string {
   }
 }
 
-async function template(chart: string, release: Release, { runner, target }: Context): Promise<string> {
+async function template(given: string, release: Release, context: Context): Promise<string> {
+  const { runner, target } = context;
+  const { apis = target.apis, defaults } = release;
+  const hidesApis = !release.keepsRemovedApis && (await asksForApis(given, release.values, context));
+  const apiCount = hidesApis ? apis.split(',').length : undefined;
+  const chart = await changedChart(given, { defaults, apiCount }, context);
   const { name, namespace, valueFiles, values, settings, flags = [] } = release;
   const descriptors: number[] = [];
   try {
@@ -63,17 +76,15 @@ async function template(chart: string, release: Release, { runner, target }: Con
       '--include-crds',
       `--namespace=${namespace}`,
       `--kube-version=${release.kubeVersion ?? target.fullVersion}`,
-      `--api-versions=${target.apis}`,
+      `--api-versions=${apis}`,
       // Helm reads the flag as a line of CSV.
       ...valueFiles.map((file) => `--values="${valuesArgument(file, descriptors).replaceAll('"', '""')}"`),
       ...(values ? ['--values=-'] : []),
       ...settings.map(({ flag, pair }) => `--${flag}=${pair}`),
       ...flags,
     ];
-    return await runner.run([['helm', 'template', ...args, '--', name, resolve(chart)]], {
-      input: values,
-      descriptors,
-    });
+    const command: Command = ['helm', 'template', ...args, '--', name, resolve(chart)];
+    return await oncePerRun(context, [command, values], () => runner.run([command], { input: values, descriptors }));
   } finally {
     for (const descriptor of descriptors) closeSync(descriptor);
   }
@@ -86,7 +97,7 @@ export async function renderChart(
   context: Context,
   standIn?: Location,
 ): Promise<Rendered[]> {
-  const text = await template(await withDependencies(chart, context), release, context);
+  const text = await template(await prepareChart(chart, context), release, context);
   if (standIn) return [{ text, file: standIn.file, lines: () => ({ line: standIn.line }) }];
 
   const { files } = context;
@@ -108,16 +119,6 @@ export function manifestOf({ text, file, lines }: Rendered): Manifest {
   return manifest;
 }
 
-function withoutCredentials({ pair, isHidden }: Setting): string {
-  if (isHidden) return pair.replace(/=.*/s, `=${REDACTED}`);
-  return pair.replace(/([^,=]+)=((?:\\.|\{[^}]*\}|[^,])*)/gs, (whole, key: string, value: string) =>
-    // The name of env[0].value stands in another pair.
-    (isSecretSetting(key) || key.endsWith('].value')) && !isHarmless(key, value)
-      ? `${key}=${REDACTED}`
-      : redactText(whole),
-  );
-}
-
 export const renderingOf = (
   { name, namespace, kubeVersion, valueFiles, settings }: Release,
   { target }: Context,
@@ -126,5 +127,5 @@ export const renderingOf = (
   release: name,
   namespace,
   values: valueFiles.map((file) => (/^\/(dev|proc)\//.test(file) ? file : reportedPath(file))),
-  set: settings.map(withoutCredentials),
+  set: settings.map(({ pair }) => redactSetting(pair)),
 });

@@ -25,13 +25,3 @@ export const mergeValues = (before: Values, after: Values): Values =>
       return [key, isRecord(earlier) && isRecord(value) ? mergeValues(earlier, value) : value];
     }),
   ]) as Values;
-
-/** Adds a null for each default that the values do not have, which makes Helm drop it. */
-export const withoutDefaults = (values: Values, defaults: Values): Values =>
-  Object.fromEntries([
-    ...Object.entries(values),
-    ...Object.entries(defaults).map(([key, fallback]) => {
-      const value = Object.hasOwn(values, key) ? values[key] : null;
-      return [key, isRecord(value) && isRecord(fallback) ? withoutDefaults(value, fallback) : value];
-    }),
-  ]) as Values;
