@@ -384,6 +384,22 @@ describe('report.html', () => {
       );
     });
 
+    it('links what OLM failed, and draws an operator without a Subscription or without OLM', async () => {
+      const operators = [{ namespace: 'ns3', deployment: 'checkout', targets: ['team-c'] }];
+      const { run, path } = workspace({
+        'kube-certify.yaml': JSON.stringify({ tenancy: { operators } }),
+      });
+      await run(['-f', fixture('olm-tenants.json'), '--checks', 'tenancy,operator']);
+      const page = await open(path('out/report.html'));
+      expect(await textOf(lane(page, 'ns3'))).to.match(/checkout Holds more than its operators.* team-c$/);
+      expect(await textOf(lane(page, 'no-group'))).to.include('Has an operator that no Subscription installed');
+      await lane(page, 'wrong-mode').getByRole('link', { name: 'OLM failed' }).click();
+      await page.locator('#filtered').waitFor();
+      expect(await textOf(group(page, 'operator-install-status-succeeded').locator('.result'))).to.match(
+        /wrong-mode\/mesh.*UnsupportedOperatorGroup/,
+      );
+    });
+
     it('keeps the label of a missing target, however many are missing', async () => {
       const targets = times(9, (n) => `team-${n}`);
       const finding = result('non-compliant', 'ops', 'op', { fields: { missingNamespaces: targets.slice(3) } });

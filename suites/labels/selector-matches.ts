@@ -55,8 +55,10 @@ export const selectorMatches = defineCheck({
     policies: subjects(NETWORK_POLICY),
     pods: selectablePods,
   },
-  skipReason:
-    'No Service, PodDisruptionBudget or NetworkPolicy is in scope, or the manifests have no workload to compare them with.',
+  skipReason: 'No Service, PodDisruptionBudget or NetworkPolicy is in scope.',
+  whyPassedOver: ({ services, budgets, policies }) =>
+    services.length + budgets.length + policies.length > 0 &&
+    'The manifests have no workload to compare their selectors with.',
   *run({ services, budgets, policies, pods }) {
     for (const service of services) {
       // An ExternalName Service is a DNS alias, and Kubernetes ignores its selector.

@@ -1,6 +1,7 @@
 import { compliant, defineCheck, nonCompliant, unknown } from '../../lib/check/check.ts';
 import { listed } from '../../lib/support/text.ts';
 import { watchingOperators } from '../../lib/views/operators/installs.ts';
+import { installedWatch } from '../../lib/views/operators/operators.ts';
 import { csv, manifests, operatorGroup } from '../examples.ts';
 import { modePlace, openModes } from './modes.ts';
 import { describeMode, modeUnknown } from './wording.ts';
@@ -29,7 +30,7 @@ export const installModeAllowed = defineCheck({
     const expected = `It must be ${listed(allowed, 'or')}.`;
     for (const operator of operators) {
       // A variable that narrows what it watches takes away none of the rights of its install.
-      const { installed = operator.watch } = operator.watch.override ?? {};
+      const installed = installedWatch(operator);
       const watch = installed.mode && !allowed.includes(installed.mode) ? installed : operator.watch;
       const place = modePlace({ ...operator, watch });
       const possible = openModes(operator);

@@ -16,8 +16,7 @@ export function modePlace({ object, watch }: Operator): Place {
   const { group, override } = watch;
   if (override) {
     const { writtenIn, path } = override;
-    const fields = { ...watchFields(watch), overriddenBy: [describeObject(writtenIn), path] };
-    return { subject: object, writtenIn, path: writtenIn === object ? path : undefined, fields };
+    return { subject: object, writtenIn, path, fields: { ...watchFields(watch), setBy: [describeObject(writtenIn)] } };
   }
   if (group)
     return { subject: object, writtenIn: group, fields: { ...watchFields(watch), operatorGroup: [nameOf(group)] } };

@@ -112,6 +112,11 @@ describe('tenancy-dedicated-namespace', () => {
     expect([done, {}].map((state) => outcome(batch('Job', { spec, ...state })).status)).to.eql(['passed', 'failed']);
   });
 
+  it('still judges the home of an operator that a variable makes watch everything', () => {
+    const widened = controllerOf(operator, 'other', { env: [{ name: 'WATCH_NAMESPACE' }] });
+    expect(outcome(...widened, stray('p')).status).to.equal('failed');
+  });
+
   it('finds an operator from elsewhere in manifests, which hold no copies', () => {
     const far = [csv('b'), operatorGroup({ targetNamespaces: ['ops'] })];
     expect(outcome(...far).findings[0].fields.foreignOperators).to.eql(['b']);

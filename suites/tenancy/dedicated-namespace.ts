@@ -4,7 +4,7 @@ import { groupBy, uniqueSorted } from '../../lib/support/collections.ts';
 import { listed, plural } from '../../lib/support/text.ts';
 import { namespaces } from '../../lib/views/cluster/namespaces.ts';
 import { operatorsByNamespace } from '../../lib/views/operators/installs.ts';
-import { isTenantOperator, type Operator } from '../../lib/views/operators/operators.ts';
+import { type Operator, servesTenant } from '../../lib/views/operators/operators.ts';
 import { type Offence, type Resident, strangersIn } from '../../lib/views/operators/residents.ts';
 import { csv, manifests, operatorGroup, pod } from '../examples.ts';
 
@@ -75,7 +75,7 @@ export const dedicatedNamespace = defineCheck({
     for (const [name, operators] of operatorsByNamespace) {
       const subject = namespaces.named(name);
       const unread = operators.find(({ watch }) => watch.unknown)?.watch.unknown;
-      if (operators.some(isTenantOperator)) yield judgeDedication(subject, operators, strangersIn(name));
+      if (operators.some(servesTenant)) yield judgeDedication(subject, operators, strangersIn(name));
       else if (unread) yield unknown(subject, `Whether it has a tenant operator is not known: ${unread}.`);
     }
   },

@@ -1,7 +1,13 @@
 import { compliant, defineCheck, nonCompliant, type Result, unknown } from '../../lib/check/check.ts';
 import { listed } from '../../lib/support/text.ts';
 import { watchingOperators } from '../../lib/views/operators/installs.ts';
-import { isTenantNamespace, isTenantOperator, type Operator, watches } from '../../lib/views/operators/operators.ts';
+import {
+  installedWatch,
+  isTenantNamespace,
+  isTenantOperator,
+  type Operator,
+  watches,
+} from '../../lib/views/operators/operators.ts';
 import { csv, manifests, operatorGroup } from '../examples.ts';
 import { modePlace } from '../operator/modes.ts';
 import { describeMode, modeUnknown } from '../operator/wording.ts';
@@ -13,8 +19,7 @@ export function judgeTenantMode(operator: Operator): Result[] {
   if (watch.unknown) return [unknown(place, modeUnknown(watch))];
   if (!watch.mode) return [];
   const runs = `It runs in ${describeMode(watch)}`;
-  const { installed = watch } = watch.override ?? {};
-  const beyond = watch.targets.filter((target) => !watches(installed, target));
+  const beyond = watch.targets.filter((target) => !watches(installedWatch(operator), target));
   if (isTenantOperator(operator) && beyond.length > 0)
     return [nonCompliant(place, `${runs}. It should watch only its targets, and ${listed(beyond, 'or')} is not one.`)];
   return isTenantOperator(operator)

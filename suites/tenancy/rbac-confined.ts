@@ -10,7 +10,7 @@ import { listed } from '../../lib/support/text.ts';
 import { accountRightsView, accountsOfPods, type BoundRole } from '../../lib/views/cluster/account-rights.ts';
 import { ownerChains } from '../../lib/views/objects/owners.ts';
 import { watchingOperators } from '../../lib/views/operators/installs.ts';
-import { isTenantOperator, type Operator } from '../../lib/views/operators/operators.ts';
+import { installedWatch, type Operator, servesTenant } from '../../lib/views/operators/operators.ts';
 import { lookup } from '../../lib/views/resources.ts';
 import type { ValuesOf } from '../../lib/views/view.ts';
 import { manifests, operatorGroup } from '../examples.ts';
@@ -92,7 +92,7 @@ function judgeBinding({ object: subject }: Operator, role: BoundRole, reported: 
 
 function judge(operator: Operator, given: Inputs): Result[] {
   const { object: subject, namespace, watch } = operator;
-  const { installed = watch } = watch.override ?? {};
+  const installed = installedWatch(operator);
   // OLM grants `permissions` wherever the OperatorGroup says, whatever WATCH_NAMESPACE leaves of that.
   const lists = [
     'clusterPermissions',
@@ -146,7 +146,7 @@ export const rbacConfined = defineCheck({
       const { object, watch } = operator;
       if (watch.unknown) yield unknown(object, modeUnknown(watch));
       // A ClusterExtension's manifest does not show the permissions that its bundle will bring.
-      else if (isTenantOperator(operator) && (!isA(object, CLUSTER_EXTENSION) || isObserved(object)))
+      else if (servesTenant(operator) && (!isA(object, CLUSTER_EXTENSION) || isObserved(object)))
         yield* judge(operator, given);
     }
   },

@@ -104,10 +104,10 @@ function imageIn(spec: Record<string, unknown>): string | undefined {
   return parseImage(whole).fault === undefined ? whole : name;
 }
 
-/** imageName, backupImage and images. */
+/** imageName, backupImage and images. lastTriggeredImage is a record. */
 const isImageField = remembered(
   (name): boolean =>
-    name !== 'image' &&
+    !/^image$|^last/.test(name) &&
     /im(?:age|g)/i.test(name) &&
     /\b(?:image|img)s?(?: (?:name|ref|reference|url|uri)s?)?$/.test(wordsOf(name)),
 );

@@ -28,6 +28,7 @@ describe('keysInText', () => {
     ['', `--agent=${KEY}:1.2`],
     ['', `--agent=${KEY}@sha256:abab`],
     ['', `--sidecar-image=${KEY}`],
+    ['', `--controller-class=${KEY}`],
     ['', `git@${KEY}`],
     ['RELATED_IMAGE_ZONE_LABELLER', KEY],
     ['IMAGE_REGISTRY', KEY],

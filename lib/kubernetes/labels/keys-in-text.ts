@@ -16,17 +16,21 @@ export const promisesKeys = remembered((name): boolean =>
   /(?:select(?:or)?|label|annotation|taint|toleration|finalizer|topology|affinity)/i.test(name),
 );
 
-const promisesAddress = remembered((name): boolean =>
-  /\b(?:related image|(?:image|img|url|uri|address|addr|endpoint|host|server|registry|registries|repo|repository|mirror|issuer|audience|path|link|doc|chart|module|source)(?:e?s)?(?: name| prefix)?$)/.test(
-    wordsOf(name),
-  ),
+const ADDRESS_WORDS =
+  'image|img|url|uri|address|addr|endpoint|host|server|upstream|backend|webhook|proxy|registry|registries|repo|repository|mirror|issuer|audience|path|link|doc|chart|module|source';
+// These are written like a key, and name a controller.
+const CONTROLLER_WORDS = 'class|controller|provisioner|driver|signer|metrics domain';
+const NAME_OF_NO_KEY = new RegExp(
+  `\\b(?:related image|(?:${ADDRESS_WORDS}|${CONTROLLER_WORDS})(?:e?s)?(?: name| prefix)?$)`,
 );
+
+const promisesNoKey = remembered((name): boolean => NAME_OF_NO_KEY.test(wordsOf(name)));
 
 function isKey(word: string, after: string, names: string[]): boolean {
   const name = PREFIXED.exec(word)?.[1];
   if (!name || NO_KEY_NAME.test(name)) return false;
   if (AS_IN_A_SELECTOR.test(after)) return true;
-  if (promisesAddress(names[0] ?? '')) return false;
+  if (promisesNoKey(names[0] ?? '')) return false;
   return names.some(promisesKeys) || (PLAIN_NAME.test(name) && !AS_IN_AN_ADDRESS.test(after));
 }
 

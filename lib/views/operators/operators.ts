@@ -58,6 +58,13 @@ export const watches = ({ mode, targets }: Watch, namespace: string): boolean =>
 export const isTenantOperator = ({ namespace, watch }: Operator): boolean =>
   watch.mode !== undefined && !watches(watch, namespace ?? '');
 
+/** What the install says that it watches, whatever a variable makes of that. */
+export const installedWatch = ({ watch }: Operator): Watch => watch.override?.installed ?? watch;
+
+/** A variable that widens what it watches must not free it from a tenant operator's duties. */
+export const servesTenant = (operator: Operator): boolean =>
+  isTenantOperator(operator) || isTenantOperator({ ...operator, watch: installedWatch(operator) });
+
 export const isTenantNamespace = (namespace: string | undefined, { tenancy }: Config): boolean =>
   namespace !== undefined && (tenancy.namespaces.length === 0 || tenancy.namespaces.includes(namespace));
 
