@@ -109,6 +109,8 @@ describe('tenancy-dedicated-namespace', () => {
     const [during] = outcome(cronJob, job, stray('export-0', job)).findings;
     expect([between.fields.declaredWorkloads, during.fields.declaredWorkloads]).to.eql([['export'], undefined]);
     expect(between.fingerprint).to.equal(during.fingerprint);
+    const hiding = batch('CronJob', { spec: { jobTemplate: { spec } } }, job);
+    expect(outcome(hiding, batch('Job', { spec, ...done })).status, 'behind a finished owner').to.equal('failed');
     expect([done, {}].map((state) => outcome(batch('Job', { spec, ...state })).status)).to.eql(['passed', 'failed']);
   });
 

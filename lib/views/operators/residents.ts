@@ -6,6 +6,7 @@ import { podTemplatesOf, WORKLOAD_TIERS } from '../../kubernetes/pods/pod-templa
 import { groupBy, lazy } from '../../support/collections.ts';
 import { ownerChains } from '../objects/owners.ts';
 import { defineView, type View } from '../view.ts';
+import { makerOf } from '../workloads/makers.ts';
 import { copiesIn, everyOperator, operandKinds } from './installs.ts';
 import { namedOperators } from './named.ts';
 
@@ -102,9 +103,13 @@ export const strangersIn: View<(namespace: string) => Resident[]> = defineView({
           startsPods(object) && !isOver(object) && (isObserved(object) || !isPartOfOperator(object, declaredOperators)),
       );
       const pods = active.filter((object) => isA(object, POD));
+      const isMadeByActive = (object: KubeObject): boolean => {
+        const maker = makerOf(object, store);
+        return maker !== undefined && !isOver(maker);
+      };
       // Running pods stand for their workload, and a workload without any for its ReplicaSets and Jobs.
       const represented = new Set([...pods, ...pods.flatMap((pod) => ownerChains(pod).owners)]);
-      const idle = active.filter((object) => !represented.has(object) && !ownerChains(object).owners.some(startsPods));
+      const idle = active.filter((object) => !represented.has(object) && !isMadeByActive(object));
       return [...pods, ...idle].flatMap(stranger);
     }
 
