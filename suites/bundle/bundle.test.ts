@@ -29,16 +29,24 @@ const hook = (fields) => ({
   type: 'ValidatingAdmissionWebhook',
   generateName: 'v.example.com',
   deploymentName: 'widget',
+  sideEffects: 'None',
+  admissionReviewVersions: ['v1'],
   ...fields,
 });
 const conversion = (fields) => hook({ type: 'ConversionWebhook', conversionCRDs: ['widgets.example.com'], ...fields });
 const hooked = (...webhookdefinitions) => withSpec({ webhookdefinitions });
 const intercepting = (group, resource = 'pods') =>
-  hooked(hook({ rules: [{ apiGroups: [group], resources: [resource] }] }));
+  hooked(hook({ rules: [{ apiGroups: [group], apiVersions: ['v1'], operations: ['CREATE'], resources: [resource] }] }));
 const exampleWith = (spec) =>
   annotated({ 'alm-examples': JSON.stringify([{ ...manifest('example.com/v1', 'Widget'), spec }]) });
 const noise = (bytes) => createHash('shake256', { outputLength: bytes }).digest('base64');
 const configMapWith = (text) => withFile('manifests/data.yaml', manifest('v1', 'ConfigMap', { data: { text } }));
+const granting =
+  (field, rule) =>
+  ({ spec }) =>
+    (spec.install.spec[field] = [{ serviceAccountName: 'widget', rules: [rule] }]);
+const URL_RULE = { nonResourceURLs: ['/metrics'], verbs: ['get'] };
+const GRANTS = 'spec.install.spec';
 const HOOK = 'spec.webhookdefinitions';
 const OWNED = 'spec.customresourcedefinitions.owned';
 const ANNOTATION = (name) => `annotations["operators.operatorframework.io.bundle.${name}.v1"]`;
@@ -106,6 +114,17 @@ const CASES = {
     ['that is too large when packed', configMapWith(noise(800_000)), ['widget']],
   ],
   csv: [
+    [
+      'that asks for a URL in a namespace',
+      granting('permissions', URL_RULE),
+      [`${GRANTS}.permissions[0].rules[0].nonResourceURLs`],
+    ],
+    ['that asks for a URL in the cluster', granting('clusterPermissions', URL_RULE), 'passed'],
+    [
+      'with a rule without a group',
+      granting('clusterPermissions', { resources: ['nodes'], verbs: ['get'] }),
+      [`${GRANTS}.clusterPermissions[0].rules[0].apiGroups`],
+    ],
     ['with a name of 64 characters', ({ csv }) => (csv.metadata.name = 'w'.repeat(64)), ['metadata.name']],
     ['with no deployment', ({ spec }) => (spec.install.spec.deployments = []), ['spec.install.spec.deployments']],
     [
@@ -158,6 +177,9 @@ const CASES = {
     ],
   ],
   webhooks: [
+    ['without sideEffects', hooked(hook({ sideEffects: undefined })), [`${HOOK}[0].sideEffects`]],
+    ['with a name of one word', hooked(hook({ generateName: 'widgets' })), [`${HOOK}[0].generateName`]],
+    ['with a path that lacks its slash', hooked(hook({ webhookPath: 'validate' })), [`${HOOK}[0].webhookPath`]],
     ['whose webhooks are no list', withSpec({ webhookdefinitions: hook() }), 'error'],
     ['that intercepts pods', intercepting(''), 'passed'],
     ['that intercepts every group', intercepting('*'), [`${HOOK}[0].rules[0].apiGroups`]],

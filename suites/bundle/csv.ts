@@ -12,6 +12,7 @@ import { repeatsIn } from '../../lib/support/repeats.ts';
 import { listed, quoted } from '../../lib/support/text.ts';
 import type { Bundle, BundleCsv } from '../../lib/views/operators/bundles.ts';
 import { bundle } from './examples.ts';
+import { madeRoles } from './made-objects.ts';
 import { annotationPath, csvCheck, faultAt } from './rules.ts';
 
 const DEPLOYMENTS = 'spec.install.spec.deployments';
@@ -161,7 +162,7 @@ export const csv = csvCheck({
   tags: ['core'],
   mandatoryIn: ['default'],
   description:
-    "A bundle's CSV has valid names and versions, a display name, a supported install mode and a deployment. Its examples are a JSON list of resources that it owns, OLM's annotations have the right letter case, and its related images are well-formed. The bundle ships no ServiceAccount that a deployment uses.",
+    "A bundle's CSV has valid names and versions, a display name, a supported install mode and a deployment. Its examples are a JSON list of resources that it owns, OLM's annotations have the right letter case, and its related images are well-formed. Its permissions make valid Roles and ClusterRoles. The bundle ships no ServiceAccount that a deployment uses.",
   rationale: '`operator-sdk bundle validate` refuses such a CSV, or OLM fails to install it.',
   remediation:
     "Edit the field that the finding names. If the bundle is generated, edit the CSV's base in `config/manifests`.",
@@ -176,6 +177,7 @@ export const csv = csvCheck({
     annotationCase,
     relatedImages,
     shippedAccounts,
+    madeRoles,
   ],
   passed: 'Its names, required fields, examples and related images are valid.',
 });

@@ -5,6 +5,7 @@ import { repeatsIn } from '../../lib/support/repeats.ts';
 import { listed, quoted } from '../../lib/support/text.ts';
 import type { BundleCsv } from '../../lib/views/operators/bundles.ts';
 import { bundle } from './examples.ts';
+import { madeWebhooks } from './made-objects.ts';
 import { csvCheck, faultAt } from './rules.ts';
 
 export interface Webhook extends WebhookDefinition {
@@ -86,12 +87,13 @@ export const webhooks = csvCheck({
   tags: ['core'],
   mandatoryIn: ['default'],
   description:
-    "Each webhook of a bundle's CSV has a name of its own and names one of the CSV's deployments. None intercepts every API group, OLM's own group or webhook configurations. One that converts CRDs converts only owned ones, and AllNamespaces is then the only supported install mode.",
+    "Each webhook of a bundle's CSV would be accepted by the API server, has a name of its own and names one of the CSV's deployments. None intercepts every API group, OLM's own group or webhook configurations. One that converts CRDs converts only owned ones, and AllNamespaces is then the only supported install mode.",
   rationale: 'OLM fails the install of such a CSV, though most of these faults pass `operator-sdk bundle validate`.',
   remediation: 'Edit the entry of `spec.webhookdefinitions` that the finding names.',
   examples: { failing: validating('webhook-server'), passing: validating('widget') },
   rules: [
     webhookDeployments,
+    madeWebhooks,
     interceptionsUnder('operators.coreos.com'),
     (csv) => conversions(csv, ({ conversionCRDs = [] }) => conversionCRDs.length > 0),
     (csv) => repeatedNames(webhooksOf(csv), ({ generateName }) => generateName),

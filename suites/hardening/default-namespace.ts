@@ -16,7 +16,8 @@ export const defaultNamespace = defineCheck({
   remediation: 'Install into a namespace of its own. For manifests that name none, pass it with `-n`.',
   examples: { failing: pod(), passing: pod({ metadata: 'namespace: shop' }) },
   inputs: { workloads, services: subjects(SERVICE), seesAllOf, environment },
-  skipReason: 'The namespace default is not in scope, or the manifests hold no workload and no Service.',
+  skipReason: 'The manifests hold no workload and no Service.',
+  whyPassedOver: ({ seesAllOf }) => !seesAllOf('default') && 'The namespace default is not wholly in scope.',
   *run({ workloads, services, seesAllOf, environment: { isCluster } }) {
     const objects = unique([
       ...workloads.map(({ object }) => object),

@@ -23,7 +23,8 @@ function guardCheck<Shape extends KubeObject>({ type, hasEffect, spec, ...texts 
     description: `Each namespace has a ${kind}, except Kubernetes' own while they hold no workload. Manifests are judged only if they hold a Namespace or a ${kind}, since it is often the cluster's owner who adds one.`,
     examples: { failing: inOwnNamespace(), passing: inOwnNamespace({ beside: example }) },
     inputs: { namespaces: usedNamespaces, guards: lookup(type) },
-    skipReason: `No namespace is in scope, or the manifests hold neither a Namespace nor a ${kind}.`,
+    skipReason: 'No namespace is in scope.',
+    whyPassedOver: ({ namespaces }) => namespaces.length > 0 && `The manifests hold neither a Namespace nor a ${kind}.`,
     *run({ namespaces, guards }) {
       if (guards.all.length === 0 && !namespaces.some(({ isKnown }) => isKnown)) return;
       for (const { place } of namespaces) {

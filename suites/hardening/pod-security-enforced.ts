@@ -21,7 +21,8 @@ export const podSecurityEnforced = defineCheck({
     passing: inOwnNamespace({ labels: `${LABEL}: baseline` }),
   },
   inputs: { names: workloadNamespaces, namespaces: lookup(NAMESPACE, { metadataOnly: true }) },
-  skipReason: 'No workload is in scope, or the manifests hold no Namespace.',
+  skipReason: 'No workload is in scope.',
+  whyPassedOver: ({ names }) => names.length > 0 && 'The manifests hold no Namespace.',
   *run({ names, namespaces }) {
     for (const name of namespaces.all.length > 0 ? names : []) {
       const subject = namespaces.named(name);

@@ -90,7 +90,7 @@ export function slipped(base, { op, path, value }) {
 }
 
 /** The checks that say what the API server refuses. */
-const REFUSING = /^(validity-|labels-(syntax|template-selector)$|placement-\w+-valid$)/;
+const REFUSING = /^(validity-(?!starts|applies)|labels-(syntax|template-selector)$|placement-\w+-valid$)/;
 
 /** For each object, what a run says against it. `crds` are given as with --crds. */
 export function objectionsTo(objects, crds, release) {

@@ -102,7 +102,12 @@ export const ON_CREATE: Record<string, (object: Decoded<never>, isObserved: bool
   'Job.batch': job,
   'HorizontalPodAutoscaler.autoscaling': autoscaler,
   PersistentVolume: protectedBy('kubernetes.io/pv-protection'),
-  PersistentVolumeClaim: protectedBy('kubernetes.io/pvc-protection'),
+  PersistentVolumeClaim(claim: Decoded<k8s.V1PersistentVolumeClaimSpec>) {
+    const { spec } = claim;
+    if (spec.dataSource) spec.dataSourceRef ??= spec.dataSource;
+    else if (spec.dataSourceRef && !spec.dataSourceRef.namespace) spec.dataSource = spec.dataSourceRef;
+    protectedBy('kubernetes.io/pvc-protection')(claim);
+  },
   Namespace({ metadata }) {
     metadata.labels = { ...metadata.labels, 'kubernetes.io/metadata.name': metadata.name ?? '' };
   },

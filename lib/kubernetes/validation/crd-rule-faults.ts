@@ -50,3 +50,7 @@ export const ruleFaults = (resource: unknown, schema: CrdSchema): Fault[] =>
 /** What the transition rules say against an update. Both resources have their defaults. */
 export const transitionFaults = (resource: unknown, old: unknown, schema: CrdSchema): Fault[] =>
   faultsOf([...ruledValues(resource, old, schema, [])].filter((value) => value.old !== undefined));
+
+/** Whether a rule of the schema `now` is sure to hold for all that the schema `old` took. */
+export const holdsForOldValues = (rule: string, old: CrdSchema, now: CrdSchema): boolean =>
+  rules().holdsForOldValues(rule, old, now);

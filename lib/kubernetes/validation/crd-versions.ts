@@ -14,7 +14,7 @@ const isOutline = ({ properties, ...rest }: CrdSchema): boolean =>
   isRecord(properties) &&
   [rest, ...Object.values(properties)].every((part) => isRecord(part) && Object.keys(part).length === 0);
 
-function schemaAt({ apiVersion, spec }: Crd, index: number): CrdSchema | undefined {
+export function schemaAt({ apiVersion, spec }: Crd, index: number): CrdSchema | undefined {
   const schema = spec.versions[index]?.schema?.openAPIV3Schema as CrdSchema | undefined;
   return apiVersion.endsWith('/v1') && isRecord(schema) && !isOutline(schema) ? schema : undefined;
 }
@@ -22,21 +22,21 @@ function schemaAt({ apiVersion, spec }: Crd, index: number): CrdSchema | undefin
 // Every resource of a kind asks, in every unit.
 const judged = new WeakMap<Crd, Map<string, Fault[]>>();
 
-const stepsTo = (index: number): PathStep[] => ['spec', 'versions', index, 'schema', 'openAPIV3Schema'];
+export const stepsToSchema = (index: number): PathStep[] => ['spec', 'versions', index, 'schema', 'openAPIV3Schema'];
 
-function structureFaults(crd: Crd, index: number, releases: Releases): Fault[] {
+export function structureFaults(crd: Crd, index: number, releases: Releases): Fault[] {
   const known = judged.get(crd) ?? new Map<string, Fault[]>();
   judged.set(crd, known);
   return getOrCreate(known, `${index}/${releases.first}/${releases.last}`, () => {
     const schema = schemaAt(crd, index);
-    return schema ? structuralFaults(schema, stepsTo(index), releases) : [];
+    return schema ? structuralFaults(schema, stepsToSchema(index), releases) : [];
   });
 }
 
 /** The faults in the schema of a CRD's version, or if its structure is sound, in its CEL rules. */
 export function versionFaults(crd: Crd, index: number, releases: Releases): Fault[] {
   const [schema, faults] = [schemaAt(crd, index), structureFaults(crd, index, releases)];
-  return schema && faults.length === 0 ? schemaRuleFaults(schema, stepsTo(index), releases) : faults;
+  return schema && faults.length === 0 ? schemaRuleFaults(schema, stepsToSchema(index), releases) : faults;
 }
 
 export const versionOf = (apiVersion: string): string => apiVersion.slice(apiVersion.indexOf('/') + 1);

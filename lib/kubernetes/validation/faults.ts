@@ -22,6 +22,8 @@ const STAND_IN = /\$\{[A-Za-z_]\w*[^}]*\}|^ENC\[|\[redacted\]/;
 /** Whether the text stands for another, which only the server will see. Nothing can be said against it. */
 export const isStandIn = (value: unknown): boolean => typeof value === 'string' && STAND_IN.test(value);
 
+export const isRedacted = (value: unknown): boolean => typeof value === 'string' && value.includes('[redacted]');
+
 /** Whether the text is base64 as Go decodes it: padded, and with any line breaks. */
 export function isBase64(text: string): boolean {
   const joined = text.replace(/[\r\n]/g, '');

@@ -21,6 +21,12 @@ const FORMATS = new Map<string, [(text: string) => unknown, string]>([
   ['k8slongname', [(text) => !dnsSubdomainFault(text), 'a lower-case DNS name']],
 ]);
 
+// The server checks these too, and ignores a format that it does not know.
+const OTHER_FORMATS = /^(uuid[345]|bsonobjectid|isbn(10|13)?|creditcard|ssn|hexcolor|rgbcolor)$/;
+
+export const isCheckedFormat = (format: string): boolean =>
+  FORMATS.has(format.replaceAll('-', '')) || OTHER_FORMATS.test(format);
+
 export function formatFault(text: string, format = ''): string | undefined {
   const [test, expected] = FORMATS.get(format.replaceAll('-', '')) ?? [];
   return test && !test(text) ? `must be ${expected}` : undefined;

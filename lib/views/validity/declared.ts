@@ -23,7 +23,7 @@ export class Declared {
   readonly dataFaults: Fault[];
 
   constructor(
-    private readonly entry: Entry,
+    readonly entry: Entry,
     private readonly releases: Releases,
     /** The config says that the target serves its API. */
     readonly isVouchedFor: boolean,

@@ -1,0 +1,31 @@
+// The declared objects, each with what applies it.
+import type { KubeObject } from '../../kubernetes/api/objects.ts';
+import type { Snapshot } from '../../snapshot/snapshot.ts';
+import { defineView, type View } from '../view.ts';
+import { type Declared, declaredObjects } from './declared.ts';
+
+interface Installation {
+  /** Absent for a loose object. */
+  unitKind?: string;
+  /** The application that deploys the unit. */
+  installer?: KubeObject;
+}
+
+export type InstalledObject = Installation & { declared: Declared };
+
+// A repository has many units, and each would otherwise go through the whole snapshot.
+const ofSnapshots = new WeakMap<Snapshot, Map<string | undefined, Installation>>();
+
+function installationsIn({ header: { units = [] }, entries }: Snapshot): Map<string | undefined, Installation> {
+  const installers = new Map(entries.flatMap(({ object, installs }) => installs?.units.map((u) => [u, object]) ?? []));
+  return new Map(units.map(({ name, kind }) => [name, { unitKind: kind, installer: installers.get(name) }]));
+}
+
+export const installedObjects: View<InstalledObject[]> = defineView({
+  uses: { declaredObjects },
+  compute({ declaredObjects }, { store: { snapshot } }) {
+    const installations = ofSnapshots.get(snapshot) ?? installationsIn(snapshot);
+    ofSnapshots.set(snapshot, installations);
+    return declaredObjects.map((declared) => ({ declared, ...installations.get(declared.entry.unit) }));
+  },
+});
