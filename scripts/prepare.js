@@ -6,4 +6,5 @@ import { existsSync } from 'node:fs';
 const npm = (command) => execSync(`npm ${command} --global=false --location=project`, { stdio: 'inherit' });
 
 if (!existsSync('node_modules/tsx')) npm('ci --include=dev --ignore-scripts --no-audit --no-fund');
-npm('run build');
+// Nothing imports a global package, so it needs no types, which take longest.
+npm(process.env.npm_config_global === 'true' ? 'run build -- --no-types' : 'run build');

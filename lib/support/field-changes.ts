@@ -1,6 +1,6 @@
 // The fields in which two values differ.
 import { isDeepStrictEqual } from 'node:util';
-import { hasFields, isRecord, unique } from './collections.ts';
+import { groupBy, hasFields, isRecord, unique } from './collections.ts';
 import { fieldPath, type PathStep, valueAt } from './field-path.ts';
 
 /** One of the values is absent if the field was added or removed. */
@@ -12,19 +12,18 @@ export interface FieldChange {
   after?: unknown;
 }
 
-/** For each later item, the position of its earlier self: an equal one, one of its name, or else the next that is left. */
+/** For each later item, the position of its earlier self: an equal one, or else the next that has its name or none. */
 function matchItems(before: unknown[], after: unknown[]): (number | undefined)[] {
   const matches: (number | undefined)[] = after.map(() => undefined);
   const free = new Set(before.keys());
   for (const keyOf of [(item: unknown) => JSON.stringify(item), (item: unknown) => valueAt(item, 'name')]) {
-    const byKey = new Map([...free].reverse().map((position) => [keyOf(before[position]), position]));
+    const byKey = groupBy([...free].reverse(), (position) => keyOf(before[position]));
     after.forEach((item, index) => {
-      const position = matches[index] ?? byKey.get(keyOf(item));
-      if (position !== undefined && free.delete(position)) matches[index] = position;
+      matches[index] ??= byKey.get(keyOf(item))?.pop();
+      free.delete(matches[index] ?? -1);
     });
   }
-  const nameless = [...free].filter((position) => valueAt(before[position], 'name') === undefined);
-  return matches.map((match, index) => match ?? (valueAt(after[index], 'name') ? undefined : nameless.shift()));
+  return matches;
 }
 
 type Place = Pick<FieldChange, 'path' | 'label'>;

@@ -21,7 +21,7 @@ const hasKeepPolicy = (object: KubeObject): boolean =>
 const helmKeeps = ({ object, entry }: EarlierObject): boolean =>
   hasKeepPolicy(object) ||
   annotationOf(object, 'helm.sh/hook') !== '' ||
-  (object.kind === CRD.kind && /(?<!(^|\/)templates\/(.*\/)?)\bcrds\//.test(entry.origin?.file ?? ''));
+  (object.kind === CRD.kind && /^(?!(.*\/)?templates\/)(.*\/)?crds\//.test(entry.origin?.file ?? ''));
 
 function fluxKeeps({ object, installer, installerNow }: EarlierObject): boolean {
   const { labels, annotations } = object.metadata;

@@ -2,10 +2,11 @@ import type { V1PolicyRule } from '@kubernetes/client-node';
 import { compliant, defineCheck, nonCompliant, type Place, type Result } from '../../lib/check/check.ts';
 import { exceeds } from '../../lib/kubernetes/rbac/authorizer.ts';
 import { admits, describeRule } from '../../lib/kubernetes/rbac/rbac.ts';
-import { groupBy } from '../../lib/support/collections.ts';
+import { groupBy, unique } from '../../lib/support/collections.ts';
 import { listed } from '../../lib/support/text.ts';
 import { type Holding, type Rights, rights } from '../../lib/views/upgrade/rights.ts';
 
+const NAMED_GAINS = 12;
 const ACCOUNT = /^User system:serviceaccount:([^:]*):(.*)/;
 
 /** The holder, and the groups that it is sure to be in. */
@@ -39,6 +40,12 @@ function gainsOf(rule: V1PolicyRule, others: V1PolicyRule[], isClusterWide: bool
   return [...onResources, ...onUrls].flatMap((gain) => (gain.verbs.length > 0 ? describeRule(gain) + named : []));
 }
 
+const shortList = (gains: string[]): string =>
+  [
+    ...gains.slice(0, NAMED_GAINS),
+    ...(gains.length > NAMED_GAINS ? [`and ${gains.length - NAMED_GAINS} more`] : []),
+  ].join('; ');
+
 /** A gain is reported at the rule if the subject held the role before, and else where it is given the role. */
 function resultsOn(holding: Holding, held: Holding[], { placesOfRules, isUnderTest }: Rights): Result[] {
   const { holder, namespace, role, rules } = holding;
@@ -64,7 +71,7 @@ function resultsOn(holding: Holding, held: Holding[], { placesOfRules, isUnderTe
   if (gains.length === 0) return isOwn ? [compliant({ ...holding.place, key: who }, `${who} gains no right.`)] : [];
   return [...groupBy(gains, ({ place }) => place)]
     .filter(([place]) => isOwn || isUnderTest(place.subject))
-    .map(([place, all]) => finding(place, all.map(({ gain }) => gain).join('; ')));
+    .map(([place, all]) => finding(place, shortList(unique(all.map(({ gain }) => gain)))));
 }
 
 const reader = (verbs: string): string => `

@@ -1,0 +1,254 @@
+import { chmodSync, readdirSync, readFileSync, statSync, symlinkSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'chai';
+import { checkout, gitIn, pathWith } from './support/checkout.ts';
+import { documents } from './support/checks.ts';
+import { beforeWithPrograms } from './support/cluster.ts';
+import { workspace } from './support/command.ts';
+import { deployment, object } from './support/objects.ts';
+import { chart, configMap, fluxKustomization, helmIn, locateRenderers } from './support/repository.ts';
+
+const PRIVILEGED = { securityContext: { privileged: true } };
+const web = (container = {}) => deployment('web', {}, { image: 'reg.example/web:1.0', ...container });
+const overlay = (more = '') => `resources: [../base]\n${more}`;
+const SHOP = {
+  'base/web.yaml': web(),
+  'base/kustomization.yaml': 'resources: [web.yaml]',
+  'prod/kustomization.yaml': overlay(),
+  'staging/kustomization.yaml': overlay(),
+  ...chart('till'),
+};
+
+describe('--since', () => {
+  let renderers;
+  beforeWithPrograms(() => (renderers = locateRenderers()));
+
+  /** `rendered` has the last name of each folder that helm or kustomize was run on, in either state. */
+  async function since(place, args = ['--from', '.'], ref = 'main') {
+    const spies = workspace({ log: '' });
+    for (const program of renderers) {
+      const script = `#!/bin/sh\nfor last; do :; done\necho "\${last##*/}" >> ${spies.path('log')}\nexec ${program} "$@"`;
+      chmodSync(spies.write(program.replace(/.*\//, ''), script), 0o755);
+    }
+    const result = await place.run([...args, '--since', ref], { env: { PATH: pathWith([spies.path('log')]) } });
+    const { change, checks = [] } = result.report ?? {};
+    const fresh = checks.flatMap(({ id, mandatory, objects }) =>
+      objects.flatMap(({ fingerprint, unit }) =>
+        mandatory && change.findings.new.includes(fingerprint) ? `${id} ${unit}` : [],
+      ),
+    );
+    return { ...result, change, fresh, rendered: spies.read('log').split('\n').filter(Boolean).sort() };
+  }
+  const after = (files, edits, args?) => {
+    const place = checkout(files);
+    place.edit(edits);
+    return since(place, args);
+  };
+
+  it('renders only the overlay that changed, and passes it with its old findings', async () => {
+    const run = await after(SHOP, { 'prod/kustomization.yaml': overlay('replicas: [{name: web, count: 3}]') });
+    expect([run.status, run.report.verdict, run.rendered]).to.eql([0, 'not-certified', ['prod', 'prod']]);
+    expect(run.change.units).to.eql({ changed: ['prod'], unchanged: 2 });
+    expect(run.change.objects).to.have.length(1);
+    expect(run.change.objects[0]).to.deep.include({ unit: 'prod', change: 'modified', paths: ['spec.replicas'] });
+    expect(run.stdout).to.include('+ spec.replicas: 3').and.include('CHANGE CERTIFIED');
+  });
+
+  it('renders nothing for a change that touches nothing deployed', async () => {
+    const { status, rendered, change } = await after(SHOP, { 'README.md': 'The shop' });
+    expect([status, rendered, change.units.unchanged]).to.eql([0, [], 3]);
+  });
+
+  it('starts at the merge base, writes nothing into the checkout, and can be verified', async () => {
+    const place = checkout(SHOP);
+    place.git('branch', 'topic');
+    place.commit({ 'base/web.yaml': web(PRIVILEGED) });
+    place.git('switch', 'topic');
+    place.commit({ 'base/web.yaml': web(PRIVILEGED), 'note.txt': '' });
+    // Git refreshes its index for a file that was only touched, unless it is asked with care.
+    utimesSync(place.path('till/values.yaml'), 1, 1);
+    const listing = () =>
+      readdirSync(place.folder, { recursive: true })
+        .filter((name) => !/^(out|\.cache|\.config)/.test(name))
+        .map((name) => [name, statSync(join(place.folder, name)).mtimeMs]);
+    const before = listing();
+    const { status, fresh, change } = await since(place, ['--from', '.', '--save-snapshot', 'out/s.jsonl']);
+    expect([status, fresh]).to.eql([1, ['pod-security-baseline prod', 'pod-security-baseline staging']]);
+    expect(change.units.changed).to.eql(['prod', 'staging']);
+    expect(listing()).to.eql(before);
+    expect((await place.cli(['verify', 'out/report.json', '--from', 'out/s.jsonl'])).status).to.equal(0);
+  });
+
+  it('does not take a new overlay for the one that it replaces', async () => {
+    const { status } = await after(SHOP, { staging: null, 'edge/kustomization.yaml': overlay() });
+    expect(status).to.equal(1);
+  });
+
+  it('works from outside the checkout, and with absolute paths', async () => {
+    const place = checkout({ ...SHOP, 'ours.yaml': 'a: a1' });
+    place.edit({ 'ours.yaml': 'a: a2' });
+    const { change } = await since(workspace(), ['--from', place.path('till'), '--values', place.path('ours.yaml')]);
+    expect(change.objects[0].fields[0]).to.include({ before: 'web:a1-b0-c0', after: 'web:a2-b0-c0' });
+  });
+
+  describe('knows as inputs of a chart', () => {
+    const needing = (repository) => ({
+      ...chart('till'),
+      'till/Chart.yaml': `apiVersion: v2\nname: till\nversion: 1.0.0\ndependencies: [{name: lib, version: 1.0.0, repository: "${repository}"}]`,
+    });
+    const library = (folder) => ({
+      [`${folder}/Chart.yaml`]: 'apiVersion: v2\nname: lib\nversion: 1.0.0',
+      [`${folder}/templates/web.yaml`]: web(),
+    });
+
+    it('what its links lead to', async () => {
+      const place = checkout({ ...chart('till'), 'shared/web.tpl': web() });
+      symlinkSync('../../shared/web.tpl', place.path('till/templates/web.yaml'));
+      place.commit();
+      place.edit({ 'shared/web.tpl': web(PRIVILEGED) });
+      expect((await since(place)).fresh).to.eql(['pod-security-baseline till']);
+    });
+
+    it('a chart that it depends on by path', async () => {
+      const files = { ...needing('file://../lib'), ...library('lib') };
+      const { fresh } = await after(files, { 'lib/templates/web.yaml': web(PRIVILEGED) }, ['--from', 'till']);
+      expect(fresh).to.eql(['pod-security-baseline till']);
+    });
+
+    it('a built dependency, which Git ignores', async () => {
+      const place = checkout({ ...needing('https://charts.test'), '.gitignore': 'out/\n*.tgz' });
+      helmIn(
+        place,
+        'package',
+        workspace({ ...library('.'), './templates/web.yaml': documents([web()]) }).folder,
+        '-d',
+        'till/charts',
+      );
+      place.edit({ 'till/values.yaml': 'a: a1\nb: b0\nc: c0' });
+      const { status, change } = await since(place, ['--from', 'till']);
+      expect([status, change.objects.map(({ kind }) => kind)]).to.eql([0, ['Pod']]);
+    });
+  });
+
+  it('compares a submodule with its earlier commit', async () => {
+    const base = checkout({ 'web.yaml': web(), 'kustomization.yaml': 'resources: [web.yaml]' });
+    const place = checkout({ 'prod/kustomization.yaml': overlay() });
+    place.git('-c', 'protocol.file.allow=always', 'submodule', 'add', base.folder, 'base');
+    place.commit();
+    place.edit({ 'base/web.yaml': web(PRIVILEGED) });
+    gitIn({ folder: place.path('base') }, 'commit', '--all', '--message=Edit');
+    expect((await since(place)).fresh).to.eql(['pod-security-baseline prod']);
+  });
+
+  describe('with a config', () => {
+    const waiver = 'waivers: [{check: images-digest-pinned, reason: Later}]';
+
+    it('says that a change adds a waiver, and counts every unit as changed', async () => {
+      const { status, change, stdout } = await after(SHOP, { 'kube-certify.yaml': waiver });
+      expect([status, change.units.unchanged, change.findings.waived.length]).to.eql([0, 0, 3]);
+      expect(stdout).to.include('The change edits the config and its waivers');
+    });
+
+    it('fails what a deleted config waived', async () => {
+      expect((await after({ ...SHOP, 'kube-certify.yaml': waiver }, { 'kube-certify.yaml': null })).status).to.equal(1);
+    });
+
+    it('renders the earlier state with the earlier values', async () => {
+      const config = (value) => ({ 'kube-certify.yaml': `charts: [{path: till, set: [a=${value}]}]` });
+      const { change } = await after({ ...chart('till'), ...config('a1') }, config('a2'));
+      expect(change.objects[0].fields[0]).to.include({ before: 'web:a1-b0-c0', after: 'web:a2-b0-c0' });
+    });
+  });
+
+  describe('with something unseen', () => {
+    const source = (tag) =>
+      object('source.toolkit.fluxcd.io/v1', 'OCIRepository', 'cache', {
+        spec: { url: 'oci://charts.test/cache', ref: { tag } },
+      });
+    const release = (password) =>
+      object('helm.toolkit.fluxcd.io/v2', 'HelmRelease', 'cache', {
+        spec: {
+          chartRef: { kind: 'OCIRepository', name: 'cache' },
+          values: { password },
+          valuesFrom: [{ kind: 'ConfigMap', name: 'cache' }],
+        },
+      });
+    const FILES = {
+      'web.yaml': web(),
+      'release.yaml': release('hunter-1'),
+      'source.yaml': source('1.0.0'),
+      'values.yaml': configMap('cache', { 'values.yaml': 'replicas: 1' }),
+      'broken.yaml': 'apiVersion: v1\nkind: Pod\nmetadata: [',
+      'tools/helmfile.yaml': 'releases: [{name: db, chart: vendor/db, values: [db.txt]}]',
+      'tools/db.txt': 'a: 1',
+    };
+
+    it('passes a change beside it', async () => {
+      const { status, report } = await after(FILES, { 'web.yaml': web({ args: ['--fast'] }) });
+      expect([status, report.coverage.unseen.length]).to.eql([0, 3]);
+    });
+
+    for (const [what, edits] of Object.entries({
+      'a redacted value of a release': { 'release.yaml': release('hunter-2') },
+      "the version in a release's source": { 'source.yaml': source('2.0.0') },
+      "a ConfigMap with a release's values": { 'values.yaml': configMap('cache', { 'values.yaml': 'replicas: 2' }) },
+      'a file that still does not parse': { 'broken.yaml': 'apiVersion: v1\nkind: Job\nmetadata: [' },
+      "a file of another tool's project": { 'tools/db.txt': 'a: 2' },
+    }))
+      it(`is incomplete if it edits ${what}`, async () => {
+        const { status, change } = await after(FILES, edits);
+        expect([status, change.unseen.length]).to.eql([3, 1]);
+      });
+
+    it('is incomplete if it edits a file of a unit that still does not render', async () => {
+      const files = { ...SHOP, 'prod/kustomization.yaml': overlay('components: [../gone]') };
+      expect((await after(files, { 'till/values.yaml': 'a: a1\nb: b0\nc: c0' })).status).to.equal(0);
+      expect((await after(files, { 'base/web.yaml': web({ args: ['--fast'] }) })).status).to.equal(3);
+    });
+  });
+
+  it('renders only the application whose variables changed', async () => {
+    const app = (name, TAG) => fluxKustomization(name, { path: name, postBuild: { substitute: { TAG } } });
+    const files = {
+      'flux.yaml': [app('web', 'v1'), app('till', 'v1')],
+      'web/web.yaml': web({ image: 'reg.example/web:${TAG}' }),
+      'till/till.yaml': deployment('till'),
+    };
+    const place = checkout(files);
+    place.edit({ 'flux.yaml': [app('web', 'latest'), app('till', 'v1')] });
+    const { fresh, change, rendered } = await since(place);
+    expect([fresh, change.units]).to.eql([['images-no-floating-tag web'], { changed: ['web'], unchanged: 1 }]);
+    expect(rendered).to.eql(['web', 'web']);
+  });
+
+  describe('says what to run', () => {
+    const complaint = async (place, ref, args?) => {
+      const { status, stderr } = await since(place, args, ref);
+      expect(status, stderr).to.equal(2);
+      return stderr;
+    };
+
+    it('for a shallow clone and for an unknown ref', async () => {
+      const origin = checkout({ 'web.yaml': web() });
+      origin.git('switch', '--create', 'topic');
+      origin.commit();
+      const clone = workspace();
+      gitIn(clone, 'clone', '--depth=1', `file://${origin.folder}`, '.');
+      const fetch = 'git fetch --unshallow origin main:refs/remotes/origin/main';
+      expect(await complaint(clone, 'origin/main')).to.include(fetch);
+      gitIn(clone, 'fetch', '--depth=1', 'origin', 'main:refs/remotes/origin/main');
+      expect(await complaint(clone, 'origin/main')).to.include('this clone is shallow');
+      gitIn(clone, ...fetch.split(' ').slice(1));
+      expect((await since(clone, undefined, 'origin/main')).status).to.equal(0);
+    });
+
+    it('for input that has no earlier state', async () => {
+      expect(await complaint(workspace({ 'a.yaml': '' }), 'main')).to.include('needs a Git checkout');
+      const place = checkout({ 'web.yaml': web() });
+      place.write('out/web.yaml', readFileSync(place.path('web.yaml')));
+      expect(await complaint(place, 'main', ['--from', 'out'])).to.include('Git has no file in out');
+      expect(await complaint(place, 'main', ['--from', '-'])).to.include('pipe');
+      expect(await complaint(place, 'main', [])).to.include('--from .');
+    });
+  });
+});
