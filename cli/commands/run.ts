@@ -13,6 +13,7 @@ import {
   changeFlags,
   commaSeparated,
   defineCommand,
+  detailsFlag,
   formatFlag,
   selectionFlags,
   selectionOf,
@@ -42,6 +43,7 @@ export const runCommand = defineCommand({
           default: ['json', 'html'],
           describe: `${formatFlag.describe}; json is always written`,
         },
+        details: detailsFlag,
         'all-objects': { type: 'boolean', describe: 'List every compliant object, not the first 100 per check' },
         baseline: { ...single, describe: 'An earlier report.json; exit 1 only for findings that it lacks' },
         'save-snapshot': { ...single, describe: 'Also save what was read, for "verify"; gzipped if it ends in .gz' },
@@ -95,9 +97,11 @@ export const runCommand = defineCommand({
     const { change } = report;
     if (change) {
       const { renderChange } = await import('../../reports/change/terminal.ts');
-      process.stdout.write(renderChange(report, change, files, colors, width) + (change.since ? '' : '\n'));
+      process.stdout.write(
+        renderChange(report, change, files, colors, width, flags.details) + (change.since ? '' : '\n'),
+      );
     }
-    if (!change?.since) process.stdout.write(renderSummary(report, files, colors, width));
+    if (!change?.since) process.stdout.write(renderSummary(report, files, colors, width, flags.details));
 
     const comparison = baseline && compareReports(baseline, report);
     const verdict = comparison ? verdictOnNew(report, comparison) : (change ?? report).verdict;

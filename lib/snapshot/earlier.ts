@@ -216,10 +216,14 @@ function readEarlier(later: Snapshot): Earlier | undefined {
     snapshot,
     objects,
     updates: new Map(updates.map((update) => [update.after.entry.object, update])),
-    unread: (type, namespace) =>
-      header.source.type === 'cluster' && typeKey(type) === typeKey(SECRET)
-        ? 'Secrets are never read from a cluster'
-        : coverage?.unread(type, namespace),
+    unread(type, namespace) {
+      if (header.source.type !== 'cluster') return undefined;
+      if (typeKey(type) === typeKey(SECRET)) return 'Secrets are never read from a cluster';
+      return (
+        coverage?.unread(type, namespace) ??
+        header.unseen?.find(({ kind, namespace: place }) => kind === type.kind && place === namespace)?.reason
+      );
+    },
   };
 }
 

@@ -6,22 +6,16 @@ import {
   groupOf,
   isA,
   type KubeObject,
-  resourceName,
+  reference,
   typeKey,
   typeKeyOf,
 } from '../../kubernetes/api/objects.ts';
 import { type OwnedFields, ownedFields } from '../../kubernetes/apply/ownership.ts';
 import { admit } from '../../snapshot/admit.ts';
 import { holdsCredentials } from '../../snapshot/needs.ts';
-import {
-  assembleSnapshot,
-  type Entry,
-  hashed,
-  type Problem,
-  type ServedType,
-  type Snapshot,
-} from '../../snapshot/snapshot.ts';
-import { unique } from '../../support/collections.ts';
+import { assembleSnapshot, type Entry, hashed, type ServedType, type Snapshot } from '../../snapshot/snapshot.ts';
+import type { Unseen } from '../../snapshot/unseen.ts';
+import { compareText, unique } from '../../support/collections.ts';
 import { ApiClient } from './client.ts';
 import { Connection } from './connection.ts';
 import { apiPath } from './discovery.ts';
@@ -37,6 +31,13 @@ export interface LiveObjects {
 }
 
 const identityOf = (object: KubeObject): string => `${typeKeyOf(object)} ${describeObject(object)}`;
+
+const unseenAt = (object: KubeObject, error: string): Unseen => ({
+  cause: 'not-listed',
+  kind: object.kind,
+  namespace: object.metadata.namespace,
+  reason: `${describeObject(object)} could not be read: ${error}`,
+});
 
 /** In the manifest's version if that is served, so that their fields compare. Nothing if it does not exist. */
 async function fetchObject(client: ApiClient, type: ServedType, named: KubeObject): Promise<KubeObject | undefined> {
@@ -67,14 +68,14 @@ export async function readNamedObjects(objects: KubeObject[], options: ClusterOp
     const served = new Map(apis.served.map((type) => [typeKey(type), type]));
     const entries = new Map<string, Entry>();
     const owned: LiveObjects['owned'] = new Map();
-    const errors = apis.unavailable.flatMap(({ group, error }) =>
-      objects.some(({ apiVersion }) => groupOf(apiVersion) === group) ? error : [],
+    const unseen = apis.unavailable.flatMap(({ group, error }): Unseen[] =>
+      objects.filter(({ apiVersion }) => groupOf(apiVersion) === group).map((object) => unseenAt(object, error)),
     );
     const limit = pLimit(MOST_AT_ONCE);
-    const attempt = (subject: string, read: () => Promise<void>): Promise<void> =>
+    const attempt = (subject: KubeObject, read: () => Promise<void>): Promise<void> =>
       limit(read).catch((error: unknown) => {
         if (!(error instanceof RequestError)) throw error;
-        errors.push(`${subject} could not be read: ${error.message}`);
+        unseen.push(unseenAt(subject, error.message));
       });
 
     const readObject = async (type: ServedType, named: KubeObject): Promise<void> => {
@@ -91,9 +92,7 @@ export async function readNamedObjects(objects: KubeObject[], options: ClusterOp
         const { name, namespace = '', generateName } = named.metadata;
         // Such a step would lead to another path, and names no object.
         const isName = name !== generateName && /[^.]/.test(name) && !/^\.+$/.test(namespace);
-        return type && isName && !holdsCredentials(type)
-          ? attempt(describeObject(named), () => readObject(type, named))
-          : [];
+        return type && isName && !holdsCredentials(type) ? attempt(named, () => readObject(type, named)) : [];
       }),
     );
 
@@ -105,7 +104,7 @@ export async function readNamedObjects(objects: KubeObject[], options: ClusterOp
       [...entries.values()].flatMap(({ object }) => {
         const type =
           isA(object, CRD) && served.get(typeKey({ group: object.spec.group, kind: object.spec.names.kind }));
-        return type ? attempt(resourceName(type), () => readResources(type)) : [];
+        return type ? attempt(reference('', type.kind, '*'), () => readResources(type)) : [];
       }),
     );
 
@@ -115,9 +114,12 @@ export async function readNamedObjects(objects: KubeObject[], options: ClusterOp
       server: connection.server,
       serverVersion,
     };
-    const problems = errors.sort().map((message): Problem => ({ severity: 'error', message }));
+    unseen.sort((a, b) => compareText(a.reason, b.reason));
     return {
-      snapshot: assembleSnapshot({ takenAt, source, namespaces: [], problems }, [...entries.values()].map(hashed)),
+      snapshot: assembleSnapshot(
+        { takenAt, source, namespaces: [], problems: [], unseen },
+        [...entries.values()].map(hashed),
+      ),
       owned,
     };
   } finally {
