@@ -47,7 +47,7 @@ spec:
             - name: kube-certify
               # Replace this with your build of the Dockerfile, by digest.
               image: registry.example.com/kube-certify:0.3.0
-              args: [run, --all-namespaces]
+              args: [run, --all-namespaces, --wait, 10m]
               # Reports go to kube-certify-results/ in here.
               workingDir: /work
               resources:

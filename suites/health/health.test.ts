@@ -228,7 +228,7 @@ const job = (name, type, age, ...owners) =>
     }),
     ...owners,
   );
-const cronJob = (status = {}) =>
+const cronJob = (status) =>
   observed(object('batch/v1', 'CronJob', 'nightly', { spec: { jobTemplate: { spec: jobSpec } }, status }));
 const nightly = (...types) => types.map((type, index) => job(`run-${9 - index}`, type, 100 - index, cronJob()));
 const running = job('migrate', undefined, 5);

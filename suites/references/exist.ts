@@ -1,9 +1,9 @@
 import { compliant, defineCheck, nonCompliant, unknown } from '../../lib/check/check.ts';
 import { describeObject, isObserved } from '../../lib/kubernetes/api/objects.ts';
 import { describeTarget } from '../../lib/views/references/named-objects.ts';
-import { requiredObjects } from '../../lib/views/references/required-objects.ts';
+import { observedRequirements, requiredObjects } from '../../lib/views/references/required-objects.ts';
 import { deployment, manifests } from '../examples.ts';
-import { ingress, notListed } from './shared.ts';
+import { ingress, notLookedUp } from './shared.ts';
 
 const WHAT =
   "a ConfigMap, claim, ServiceAccount, PriorityClass or RuntimeClass that a pod requires, the StorageClass of a claim that is not bound, the Service of an Ingress or route, and an autoscaler's target";
@@ -27,14 +27,13 @@ export const exist = defineCheck({
     failing: manifests(observedService, ingress('frontend', 'uid: 7c1e52b0')),
     passing: manifests(observedService, ingress('web', 'uid: 7c1e52b0')),
   },
-  inputs: { requirements: requiredObjects },
+  inputs: { requirements: observedRequirements },
   skipReason: 'No object that was read from a cluster requires another.',
   *run({ requirements }) {
     for (const { place, target, isFound, unread, isNotDumped } of requirements) {
-      if (!isObserved(place.subject)) continue;
       const start = `${describeObject(place.subject)} requires the ${describeTarget(target)}`;
       if (isFound) yield compliant(place, `${start}, which exists.`);
-      else if (unread) yield notListed(place, target, unread);
+      else if (unread) yield notLookedUp(place, target, unread);
       else if (isNotDumped)
         yield unknown(place, `${start}, and the dump has no ${target.type.kind}. Add that kind to it.`);
       else yield nonCompliant(place, `${start}, which does not exist.`);

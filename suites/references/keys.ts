@@ -6,7 +6,7 @@ import { configMapKeys } from '../../lib/views/references/config-map-keys.ts';
 import { namedObjects } from '../../lib/views/references/named-objects.ts';
 import { podReferences, type Reference } from '../../lib/views/references/pod-references.ts';
 import { deployment, manifests } from '../examples.ts';
-import { notListed } from './shared.ts';
+import { notLookedUp } from './shared.ts';
 
 type KeyUse = NonNullable<Reference['keys']>[number];
 
@@ -60,7 +60,7 @@ export const keys = defineCheck({
       if (uses.length === 0 || target.name === ROOT_CA) continue;
       const unread = namedObjects.unread(target);
       const found = namedObjects.find(target);
-      if (unread) yield notListed(place, target, unread);
+      if (unread) yield notLookedUp(place, target, unread);
       else if (found.length > 0 && !found.some(isFilledLater))
         yield* uses.map((use) => resultOn(use, target.name, found.map(keysOf)));
     }

@@ -13,7 +13,7 @@ import { subjects } from '../../lib/views/resources.ts';
 import { containersIn } from '../../lib/views/workloads/containers.ts';
 import type { Workload } from '../../lib/views/workloads/workloads.ts';
 import { deployment, manifests } from '../examples.ts';
-import { notListed } from './shared.ts';
+import { notLookedUp } from './shared.ts';
 
 const PORT_FIELDS = [
   ...['livenessProbe', 'readinessProbe', 'startupProbe'].flatMap((probe) => [
@@ -81,7 +81,7 @@ function* onBackend({ route, target, port }: RouteBackend, objects: NamedObjects
   if (!port || !objects.isInScope(target)) return;
   const place = { subject: route, path: port.path, key: `${target.name}/${port.value}` };
   const unread = objects.unread(target);
-  if (unread) return yield notListed(place, target, unread);
+  if (unread) return yield notLookedUp(place, target, unread);
   const services = objects.find(target) as Service[];
   // An ExternalName is only a name in DNS, and any port may be asked of it.
   if (services.length === 0 || services.some(({ spec }) => spec?.type === 'ExternalName')) return;

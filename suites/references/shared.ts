@@ -2,7 +2,7 @@ import { type Place, type Result, unknown } from '../../lib/check/check.ts';
 import { describeTarget, type Target } from '../../lib/views/references/named-objects.ts';
 
 /** `unread` is a clause, as a lookup gives it. */
-export function notListed(place: Place, target: Target, unread: string): Result {
+export function notLookedUp(place: Place, target: Target, unread: string): Result {
   const remedy = unread.includes('permission')
     ? ' "kube-certify rbac", with the flags of this run, prints the rights.'
     : '';

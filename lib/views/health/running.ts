@@ -1,6 +1,6 @@
 // The workloads that a cluster runs, with what their pods and events say against them.
-import { EVENT, type Pod, REPLICA_SET, REPLICATION_CONTROLLER } from '../../kubernetes/api/kinds.ts';
-import { isObserved, type KubeObject } from '../../kubernetes/api/objects.ts';
+import { CRON_JOB, EVENT, type Pod, REPLICA_SET, REPLICATION_CONTROLLER } from '../../kubernetes/api/kinds.ts';
+import { isA, isObserved, type KubeObject } from '../../kubernetes/api/objects.ts';
 import { conditionWith, saying, timeOf } from '../../kubernetes/health/health.ts';
 import { hasEnded, type Trouble, troubleOf, type Warning, worstOf } from '../../kubernetes/health/pod-trouble.ts';
 import { groupBy, lazy } from '../../support/collections.ts';
@@ -8,13 +8,16 @@ import { defineView, type View } from '../view.ts';
 import { makerOf, tierOf } from '../workloads/makers.ts';
 import { type Workload, workloads } from '../workloads/workloads.ts';
 
-/** A cluster gives every workload a status. One without is a manifest that kept its uid. */
+/** A cluster gives every workload a status. One without is a manifest that kept its uid. A CronJob is judged by its Jobs. */
 export const runningWorkloads: View<Workload[]> = defineView({
   uses: { workloads },
   compute: ({ workloads }) =>
     workloads.filter(
       ({ object, revision }) =>
-        revision === undefined && tierOf(object) >= 0 && isObserved(object) && object.status !== undefined,
+        revision === undefined &&
+        tierOf(object) >= 0 &&
+        isObserved(object) &&
+        (object.status !== undefined || isA(object, CRON_JOB)),
     ),
 });
 

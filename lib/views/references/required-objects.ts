@@ -12,6 +12,7 @@ import {
 } from '../../kubernetes/api/kinds.ts';
 import { groupKindOf, isA, isObserved, typeKey } from '../../kubernetes/api/objects.ts';
 import { CSV } from '../../kubernetes/olm/olm.ts';
+import { notListed } from '../../snapshot/reads.ts';
 import type { Store } from '../../snapshot/store.ts';
 import { groupBy } from '../../support/collections.ts';
 import { subjects } from '../resources.ts';
@@ -27,6 +28,8 @@ export interface Requirement extends Reference {
   /** It stands in a dump that has nothing of its kind. */
   isNotDumped: boolean;
 }
+
+const CLASS_TYPES = [PRIORITY_CLASS, RUNTIME_CLASS, STORAGE_CLASS];
 
 /** Kubernetes and OpenShift create these in every cluster or namespace. */
 const ALWAYS_THERE = new Set([
@@ -81,11 +84,7 @@ const otherReferences: View<Reference[]> = defineView({
 
 /** Each object once for each subject that requires it, at the first field that names it. */
 export const requiredObjects: View<Requirement[]> = defineView({
-  needs: [CONFIG_MAP, SERVICE_ACCOUNT, PRIORITY_CLASS, RUNTIME_CLASS, STORAGE_CLASS].map((type) => ({
-    type,
-    role: 'optional',
-    metadataOnly: true,
-  })),
+  needs: [CONFIG_MAP, SERVICE_ACCOUNT, ...CLASS_TYPES].map((type) => ({ type, role: 'optional', metadataOnly: true })),
   uses: { podReferences, otherReferences, namedObjects },
   compute({ podReferences, otherReferences, namedObjects }, { store }) {
     const implied = impliedIn(store);
@@ -109,5 +108,17 @@ export const requiredObjects: View<Requirement[]> = defineView({
           isNotDumped: !namedObjects.hasKind(target, place.subject),
         };
       });
+  },
+});
+
+/** Those of objects in a cluster. Without a list of classes the check is an error, and its other findings stand. */
+export const observedRequirements: View<Requirement[]> = defineView({
+  uses: { requiredObjects },
+  compute({ requiredObjects }, { store, missed }) {
+    for (const type of CLASS_TYPES) {
+      const unread = store.coverage?.unread(type, undefined, { metadataOnly: true });
+      if (unread) missed(notListed(unread));
+    }
+    return requiredObjects.filter(({ place }) => isObserved(place.subject));
   },
 });
