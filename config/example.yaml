@@ -15,6 +15,7 @@ targets:
   namespaces: [shop, till] # without any: all in files, and in a cluster the context's or, with -A, all
   excludeNamespaces: ['kube-*']
   selector: app.kubernetes.io/part-of=shop # on the subjects' own or their pod template's labels
+  release: shop # only the objects of this Helm release
   podSelectors: [tier=web, tier=api] # only workloads whose pods match one of these, and those of operators
   operatorSelectors: [team=shop] # only operators whose own labels match one of these
   excludeServices: ['debug-*']
@@ -27,6 +28,7 @@ operators:
 
 tenancy:
   namespaces: [shop] # default: every target namespace
+  operators: [] # those that OLM did not install, such as {namespace: shop, deployment: ledger, targets: [till]}
 
 labels:
   required: [app.kubernetes.io/name] # this is the default
@@ -57,7 +59,8 @@ helm:
   skipReleases: [monitoring]
 
 inputs:
-  exclude: ['**/testdata/**'] # these paths count as out of scope
+  exclude: ['**/scratch/**'] # these paths count as out of scope
+  include: [examples/prod] # these are judged although they look like fixtures or examples
 
 kubernetes:
   version: '1.34' # in a cluster, the default is the server's
@@ -73,11 +76,26 @@ charts:
 units:
   # - { name: prod, paths: [apps/prod, infrastructure/prod] }
 
+# Where another repository's content is: a local path, or a mirror for --fetch.
+sources:
+  # - { url: 'https://git.example.com/platform.git', path: ../platform }
+  # - { url: 'oci://ghcr.io/vendor', mirror: 'oci://mirror.example.com/vendor' }
+
+# Stand-ins for the Flux variables that come from a Secret. The report shows them.
+variables: { DOMAIN: example.com }
+
+# The clusters that an ApplicationSet's cluster generator finds.
+clusters:
+  - { name: prod, server: 'https://prod.example.com', project: shop, labels: { env: prod }, annotations: {} }
+
+fetch:
+  allow: [charts.example.com, '*.example.org'] # without any, --fetch may contact every host that the input names
+
 # Where a custom kind keeps its pod templates. An empty list means that it has none.
 workloads:
   - { group: example.com, kind: Runner, templates: [spec.pod] }
 
-# check and reason are required. The other keys narrow a waiver, and take * and ?.
+# check and reason are required. The keys from kind to unit narrow a waiver, and take * and ?.
 waivers:
   - check: images-digest-pinned
     kind: Deployment
@@ -88,6 +106,8 @@ waivers:
     unit: '*/prod'
     reason: The vendor publishes tags only.
     expires: 2030-03-31
+    owner: Storefront team
+    ticket: SEC-114
 
 # What may stay unseen in a certified run. reason is required, and the other keys narrow it.
 acceptUnseen:
@@ -105,10 +125,19 @@ frameworks:
     title: The shop's own standard
     controls: [{ id: '1', title: Images are pinned, checks: [images-digest-pinned] }]
 
+# What people have confirmed of the controls that no check decides.
+attestations:
+  - framework: cis
+    control: '5.3.1'
+    statement: Cilium enforces NetworkPolicies on every Node.
+    by: Platform team
+    date: 2026-10-01
+    expires: 2030-03-31
+
 # Files or folders with ValidatingAdmissionPolicies to run as checks, such as ./policies
 policies: []
 
-# Modules with your own checks, relative to this file, such as ./checks/our-rules.js
+# Modules with your own checks, relative to this file, such as ./checks/our-rules.js. They need --config.
 plugins: []
 
 # Settings for the checks of plugins, under each check's id, such as team-on-call: {exempt: [sandbox]}

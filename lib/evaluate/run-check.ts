@@ -21,6 +21,7 @@ import { valuesAtFault } from './values-at-fault.ts';
 import type { Waivers } from './waivers.ts';
 
 const LISTED_COMPLIANT = 100;
+const RIGHTS_REMEDY = ' "kube-certify rbac", with the flags of this run, prints the rights that it needs.';
 
 /** Gets each finding, waived or not, with what a report leaves out. */
 export type OnFinding = (finding: ReportObject, behind: { check: PlannedCheck; entry: Entry; fix?: Fix }) => void;
@@ -153,7 +154,15 @@ function evaluate(planned: PlannedCheck, { passes, waivers, isSubject, allObject
         `${plural(counts.unknown, 'object')} could not be judged. ${firstUnknown.kind} ${firstUnknown.name}: ${firstUnknown.reason}`;
   if (!limitation && objects.length === 0) return emptyOutcome('skipped', skipReasonOf(check, passes));
   const status = counts.nonCompliant > 0 ? 'failed' : limitation ? 'error' : 'passed';
-  return { status, reason: limitation, counts, objects, byUnit, isUnconfined: unread.length > 0 };
+  const remedy = limitation?.includes('the permission to list') ? RIGHTS_REMEDY : '';
+  return {
+    status,
+    reason: limitation && limitation + remedy,
+    counts,
+    objects,
+    byUnit,
+    isUnconfined: unread.length > 0,
+  };
 }
 
 export function runCheck(planned: PlannedCheck, state: RunState): CheckRun {
