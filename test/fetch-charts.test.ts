@@ -23,7 +23,12 @@ describe('a chart repository', () => {
         object('source.toolkit.fluxcd.io/v1', 'HelmRepository', 'vendor', { spec: { url } }),
         helmRelease('flux', { values: { a: 'ours' } }, from('web', '1.x')),
         helmRelease('absent', {}, from('db')),
-        application('argo', { repoURL: url, chart: 'web', targetRevision: '2.0.0', helm: { valueFiles: ['big.yaml'] } }),
+        application('argo', {
+          repoURL: url,
+          chart: 'web',
+          targetRevision: '2.0.0',
+          helm: { valueFiles: ['big.yaml'] },
+        }),
       ],
       'umbrella/Chart.yaml': `apiVersion: v2\nname: all\nversion: 1.0.0\ndependencies: [{name: web, version: "*", repository: "${url}"}]`,
       'umbrella/Chart.lock': `dependencies: [{name: web, version: 1.0.0, repository: "${url}"}]`,

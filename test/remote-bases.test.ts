@@ -21,7 +21,9 @@ describe('what a kustomization names by URL', () => {
     const { report, stderr } = await place.run(['--from', '.', ...args], { env: { PATH } });
     const { objects } = report.checks.find(({ id }) => id === 'images-digest-pinned');
     expect(JSON.stringify(report)).not.to.match(/unit-\w{6}/);
-    const findings = objects.map(({ name, reason, location }) => `${name} ${/\w+:\d/.exec(reason)} ${location.file}:${location.line}`);
+    const findings = objects.map(
+      ({ name, reason, location }) => `${name} ${/\w+:\d/.exec(reason)} ${location.file}:${location.line}`,
+    );
     return { report, stderr, findings, reasons: report.coverage.unseen.map(({ reason }) => reason).join() };
   }
 
@@ -37,7 +39,8 @@ describe('what a kustomization names by URL', () => {
         ...base('prod', 'outer', '../base'),
         ...base('base', 'shared', `${site.url}/inner.git//deploy`),
         'extra/pod.yaml': podText('extra'),
-        'extra/kustomization.yaml': 'apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\nresources: [pod.yaml]',
+        'extra/kustomization.yaml':
+          'apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\nresources: [pod.yaml]',
       },
       'v1',
     );
@@ -90,7 +93,10 @@ describe('what a kustomization names by URL', () => {
   it('is taken from the checkout that the config names', async () => {
     const site = await start(base('deploy', 'copy'));
     const { findings } = await run(
-      { ...base('app', 'own', `${site.url}/a.git//deploy`), 'config.yaml': `sources: [{url: "${site.url}/a", path: "${site.folder}"}]` },
+      {
+        ...base('app', 'own', `${site.url}/a.git//deploy`),
+        'config.yaml': `sources: [{url: "${site.url}/a", path: "${site.folder}"}]`,
+      },
       '--config=config.yaml',
     );
     expect(findings).to.include('copy web:1 app/kustomization.yaml:1');

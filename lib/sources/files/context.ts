@@ -74,7 +74,7 @@ export interface Account {
   fetched: Fetched[];
   /** Sentences on what was assumed. */
   notes: string[];
-  /** The real paths that a chart's missing dependencies were taken from. */
+  /** The real paths that a chart's missing dependencies and the remote bases were taken from. */
   uses: string[];
 }
 
@@ -83,11 +83,7 @@ export interface Context extends RenderOptions {
   target: Target;
   files: SourceFiles;
   layers: Layers;
-  /** The folders of the charts that Helm has fetched. */
-  fetched: Map<string, Promise<string>>;
   fetcher: Fetcher;
-  /** By path, each chart as Helm gets it. */
-  charts: Map<string, Promise<{ path: string; account: Account }>>;
   account: Account;
 }
 
@@ -101,15 +97,5 @@ export function createContext(options: RenderOptions): Context {
   const target = new Target(options.config.kubernetes);
   const runner = new Runner();
   const fetcher = new Fetcher(options, runner);
-  return {
-    ...options,
-    runner,
-    target,
-    files,
-    layers: new Layers(files),
-    fetched: new Map(),
-    fetcher,
-    charts: new Map(),
-    account: newAccount(),
-  };
+  return { ...options, runner, target, files, layers: new Layers(files), fetcher, account: newAccount() };
 }

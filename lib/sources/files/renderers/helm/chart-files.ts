@@ -1,10 +1,9 @@
 // The files of a chart and of its dependencies.
 import { readdirSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import satisfies from 'semver/functions/satisfies.js';
 import { escapeRegExp } from '../../../../support/text.ts';
-import type { Context } from '../../context.ts';
-import { isFolder, realPath, statsOf } from '../../paths.ts';
+import { pickVersion } from '../../fetch/versions.ts';
+import { isFolder, statsOf } from '../../paths.ts';
 import { listAt, type SourceFiles, textAt } from '../../source-files.ts';
 
 export interface Dependency {
@@ -26,21 +25,6 @@ export const chartVersion = (chart: string, files: SourceFiles): string | undefi
     ? textAt(files.value(chartFile(chart)), 'version')
     : /-(v?\d+\.\d+\.\d+.*)\.tgz$/.exec(basename(chart))?.[1];
 
-/** The copy that `charts` in the config names. Of several, the one with the right version. */
-export function localCopyOf(
-  name: string,
-  version: string | undefined,
-  { config, files }: Context,
-): { path: string; fits: boolean } | undefined {
-  const copies = config.charts
-    .filter((chart) => chart.name === name)
-    .map(({ path }) => ({
-      path: realPath(path),
-      fits: !version || satisfies(chartVersion(path, files) ?? '', version, { includePrerelease: true, loose: true }),
-    }));
-  return copies.find(({ fits }) => fits) ?? copies[0];
-}
-
 export function dependenciesOf(chart: string, files: SourceFiles): Dependency[] {
   const entriesIn = (...names: string[]): unknown[] =>
     names.flatMap((name) => listAt(files.value(join(chart, name)), 'dependencies'));
@@ -50,8 +34,7 @@ export function dependenciesOf(chart: string, files: SourceFiles): Dependency[] 
       textAt(entry, key),
     );
     const versions = locked.flatMap((lock) => (textAt(lock, 'name') === name && textAt(lock, 'version')) || []);
-    const version =
-      versions.find((candidate) => satisfies(candidate, range ?? '*', { includePrerelease: true })) ?? range;
+    const version = pickVersion(versions, range) ?? range;
     const folder = repository?.startsWith('file://') ? resolve(chart, repository.slice('file://'.length)) : undefined;
     return { name, alias, version, repository, folder };
   });

@@ -1,9 +1,9 @@
 // Makes a chart that Helm can render without the network: with its dependencies, and with no schema that names a URL.
-import { getOrCreate, unique } from '../../../../support/collections.ts';
 import { type Context, forUnit } from '../../context.ts';
 import { enterInAccount } from '../../fetch/fetcher.ts';
+import { oncePerRun } from '../../once-per-run.ts';
 import { type TreeFile, writeTree } from '../../write-tree.ts';
-import { missingDependencyFiles } from './missing-dependencies.ts';
+import { missingDependencyFiles } from './dependencies.ts';
 import { loadChart } from './load.ts';
 
 const SCHEMA = /^(charts\/[^/]+\/)*values\.schema\.json$/;
@@ -41,12 +41,12 @@ export const withoutRemoteSchemas = (chart: string, context: Context): Promise<s
 
 /** The chart itself or a copy. It is made once, and each unit that uses it is told what went into it. */
 export async function prepareChart(chart: string, context: Context): Promise<string> {
-  const { path, account } = await getOrCreate(context.charts, chart, async () => {
+  const { path, account } = await oncePerRun(context, ['prepared', chart], async () => {
     const own = forUnit(context);
     return { path: await prepare(chart, await missingDependencyFiles(chart, own), own), account: own.account };
   });
   for (const fetched of account.fetched) enterInAccount(fetched, context);
-  context.account.notes.push(...unique(account.notes));
-  context.account.uses.push(...account.uses);
+  for (const list of ['notes', 'uses'] as const)
+    context.account[list].push(...account[list].filter((item) => !context.account[list].includes(item)));
   return path;
 }

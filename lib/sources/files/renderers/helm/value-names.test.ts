@@ -1,8 +1,9 @@
 import { expect } from 'chai';
 import { workspace } from '../../../../../test/support/command.ts';
+import { parseConfig } from '../../../../config/load.ts';
 import { valueAdvice } from '../../../../snapshot/chart-values.ts';
+import { createContext } from '../../context.ts';
 import { readManifest } from '../../manifest.ts';
-import { SourceFiles } from '../../source-files.ts';
 import { nameValues } from './value-names.ts';
 
 const TEMPLATE = `apiVersion: v1
@@ -49,7 +50,8 @@ async function adviceOn(source, rendered = RENDERED) {
   });
   const output = `---\n# Source: web/${source}\n${rendered}`;
   const manifest = readManifest(output, 'release.yaml');
-  await nameValues([manifest], folder, output, { files: new SourceFiles(), charts: new Map() });
+  const context = createContext({ config: parseConfig({}), folders: [], isExcluded: () => false });
+  await nameValues([manifest], folder, output, context).finally(context.runner.close);
   return (path) => valueAdvice(manifest.entries[0].origin, `spec.${path}`)?.replace(/^.* values? |\.$/g, '');
 }
 

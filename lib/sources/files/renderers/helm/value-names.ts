@@ -8,6 +8,7 @@ import type { Context } from '../../context.ts';
 import type { Manifest } from '../../manifest.ts';
 import { nodesIn, textAt } from '../../source-files.ts';
 import { templateFile } from './chart-files.ts';
+import { prepareChart } from './prepare.ts';
 import { templateLines } from './template-lines.ts';
 
 const ACTION = /\{\{-?\s*([^]*?)\s*-?\}\}/g;
@@ -110,7 +111,7 @@ export async function nameValues(
   context: Context,
 ): Promise<void> {
   const { files } = context;
-  const folder = (await context.charts.get(chart))?.path ?? chart;
+  const folder = await prepareChart(chart, context);
   const read = remembered((source) => {
     const file = templateFile(folder, source, files);
     const template = file && /[\\/]templates[\\/]/.test(file) ? files.text(file) : '';

@@ -7,7 +7,8 @@ import { fetchChart, isFetchable } from '../../fetch/chart.ts';
 import { fetchFile } from '../../fetch/file.ts';
 import { withoutLogin } from '../../fetch/hosts.ts';
 import { FETCH_LIMITS } from '../../fetch/limits.ts';
-import { fetchRepository, type RemoteRepository } from '../../fetch/repository.ts';
+import { fetchRepository } from '../../fetch/repository.ts';
+import { checkoutsOf } from '../../gitops/checkouts.ts';
 import { isBelow, isFolder, realPath, statsOf } from '../../paths.ts';
 import { allInOrder, asRenderFailure, MissingPart, RenderFailure } from '../../render.ts';
 import type { Layer, LayerChart } from './layers.ts';
@@ -17,8 +18,16 @@ const SERVER = /^(?:git::)?((?:ssh|https?|file):\/\/[^/]*\/|[a-z][a-z\d-]*@[^/:]
 // Where the repository's name ends and the path within it starts, in kustomize's order.
 const SPLITS = [/^(.*?_git\/[^/]*)(.*)/, /^(.*?)\/\/(.*)/, /^(.*?\.git)(.*)/, /^([^/]+\/[^/]+)(.*)/];
 
+interface BaseAddress {
+  url: string;
+  ref?: string;
+  submodules: boolean;
+  /** Within the repository. */
+  path: string;
+}
+
 /** As kustomize reads the URL of a base. */
-export function parseBase(text: string): (RemoteRepository & { path: string }) | undefined {
+export function parseBase(text: string): BaseAddress | undefined {
   const [address = '', query] = text.split('?');
   const [, server, rest = ''] = SERVER.exec(address) ?? [];
   const [, name, path = ''] = SPLITS.map((split) => split.exec(rest)).find(Boolean) ?? [];
@@ -37,17 +46,27 @@ const isWebAddress = (text: string): boolean => /^https?:\/\/\S+$/i.test(text);
 export const isRemote = ({ text, key }: PathField, { folder }: Layer): boolean =>
   isWebAddress(text) || (BASE_KEYS.includes(key) && !!parseBase(text) && !statsOf(resolve(folder, text))?.isFile());
 
-async function fetchBase(
-  { path, ...repository }: RemoteRepository & { path: string },
-  context: Context,
-): Promise<string> {
-  const { folder } = await fetchRepository(repository, context);
+/** A checkout under `sources` in the config comes first. */
+async function folderOfRepository(repository: BaseAddress, context: Context): Promise<string> {
+  const { url, ref: revision, submodules } = repository;
+  const checkouts = checkoutsOf(context);
+  const configured = checkouts.configured(url);
+  const local = configured && (await checkouts.local({ url, revision, submodules }, configured, context));
+  return local ? local.root : (await fetchRepository({ url, ref: revision, submodules }, context)).folder;
+}
+
+async function fetchBase(repository: BaseAddress, context: Context): Promise<string> {
+  const { path } = repository;
+  const folder = await folderOfRepository(repository, context);
   const base = realPath(join(folder, path));
   const layer = isBelow(base, folder) ? context.layers.at(base) : undefined;
   const what = `the path ${quoted(path)} of ${withoutLogin(repository.url)}`;
   if (!layer) throw new RenderFailure(`${what} holds no kustomization. Correct it`);
-  if (context.layers.usedBy(layer).every((used) => isBelow(used, folder))) return base;
-  throw new RenderFailure(`${what} builds on a file outside its repository`);
+  const uses = context.layers.usedBy(layer);
+  if (uses.some((used) => !isBelow(used, folder)))
+    throw new RenderFailure(`${what} builds on a file outside its repository`);
+  if (!context.runner.folderOf(folder)) context.account.uses.push(...uses);
+  return base;
 }
 
 /** kustomize tries a web address both as a file and as a repository. Most say which they are. */
