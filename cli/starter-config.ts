@@ -12,6 +12,8 @@ import { isWellFormed, wellFormedImages } from '../lib/views/images/images.ts';
 import { indirectImages } from '../lib/views/images/indirect-images.ts';
 import { workloads } from '../lib/views/workloads/workloads.ts';
 import { scopeOf, sourceOf } from '../reports/wording.ts';
+import { tenancyLines } from './proposed-operators.ts';
+import { inputDrafts } from './starter-inputs.ts';
 import { acceptanceLines, waiverLines, yaml } from './starter-drafts.ts';
 
 /** A section with one key, which is a comment with an example unless values were found. */
@@ -36,7 +38,9 @@ export function starterConfig(snapshot: Snapshot, certification: Certification, 
   const report = certifySnapshot(snapshot, certification);
   const { config } = certification;
   const { targets, profile = 'default' } = config;
-  const found = passesOver(snapshot, config).map(({ inputs }) =>
+  const passes = passesOver(snapshot, config);
+  const tenancy = tenancyLines(passes);
+  const found = passes.map(({ inputs }) =>
     inputs.valuesOf({ workloads, wellFormedImages, indirectImages }),
   );
   const foundWorkloads = found.flatMap((inPass) => inPass.workloads);
@@ -88,11 +92,14 @@ export function starterConfig(snapshot: Snapshot, certification: Certification, 
       'operators',
       'allowedInstallModes',
       'The install modes that operators may run in. Any that are listed are in use now.',
-      installModes,
+      // The key would also apply to the operators that are only proposed.
+      tenancy.length > 0 ? [] : installModes,
       '["SingleNamespace", "MultiNamespace"]',
     ),
+    tenancy,
     section('labels', 'required', 'Keys that every workload must carry.', [], yaml(config.labels.required)),
     settingLines(withPathsFrom(relative(folder, '.') || '.', config)),
+    ...inputDrafts(snapshot.entries),
     waiverLines(report),
     acceptanceLines(report),
   ].filter((lines) => lines.length > 0);

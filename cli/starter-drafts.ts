@@ -1,11 +1,14 @@
 // The waivers and entries of acceptUnseen that `init` drafts. They are comments, since only the user has a reason.
 import type { Report } from '../lib/report/report.ts';
+import { type Cause, REMEDIES } from '../lib/snapshot/unseen.ts';
 import { unique } from '../lib/support/collections.ts';
 import { plural } from '../lib/support/text.ts';
 import { checksWith } from '../reports/wording.ts';
 
 const DAYS_VALID = 90;
-const MOST_DRAFTS = 200;
+const MOST_DRAFTS = 10;
+
+const CAN_BE_SUPPLIED: string[] = ['not-fetched', 'needs-clusters', 'outside-input'] satisfies Cause[];
 
 type Draft = Record<string, string | undefined>;
 
@@ -24,11 +27,7 @@ function draftLines(drafts: Draft[], { snapshot }: Report): string[] {
         .join('\n'),
     ),
   );
-  const more = blocks.length - MOST_DRAFTS;
-  return [
-    ...blocks.slice(0, MOST_DRAFTS).flatMap((block) => block.split('\n')),
-    ...(more > 0 ? [`  # There would be ${more} more. With so many, start from a --baseline.`] : []),
-  ];
+  return blocks.flatMap((block) => block.split('\n'));
 }
 
 /** One waiver for each field at fault, so that none of them also covers a later fault in another field. */
@@ -48,26 +47,36 @@ export function waiverLines(report: Report): string[] {
         unit: hasUnits ? unit : undefined,
       })),
   );
+  const isMany = drafts.length > MOST_DRAFTS;
   const example = { check: 'images-digest-pinned', kind: 'Deployment', name: 'legacy-*' };
   return [
     ...(failed.length > 0 ? ['# These mandatory checks fail now:'] : []),
     ...failed.map(({ id, counts }) => `#   ${id} (${plural(counts.nonCompliant, 'finding')})`),
     '# A waiver accepts findings. The report still shows them, with the reason.',
+    ...(isMany ? ['# With so many, start from a --baseline, which fails only on what is new.'] : []),
     'waivers:',
-    ...draftLines(drafts.length > 0 ? drafts : [example], report),
+    ...draftLines(drafts.length > 0 && !isMany ? drafts : [example], report),
   ];
 }
 
-/** Nothing if all was seen. A file or a list that could not be read cannot be accepted, so it gets no draft. */
+/** Only what no flag or other key can supply gets a draft. A file or a list that could not be read cannot be accepted. */
 export function acceptanceLines(report: Report): string[] {
-  const drafts = (report.coverage?.unseen ?? [])
-    .filter(({ kind, name, blocking }) => blocking && kind !== 'File' && name !== '*')
-    .map(({ kind, namespace, name }) => ({ kind, namespace, name }));
-  if (drafts.length === 0) return [];
+  const unseen = (report.coverage?.unseen ?? []).filter(
+    ({ kind, name, blocking }) => blocking && kind !== 'File' && name !== '*',
+  );
+  if (unseen.length === 0) return [];
+  const remedies = Object.entries(REMEDIES).flatMap(([cause, remedy]) => {
+    const { length } = unseen.filter((entry) => entry.cause === cause);
+    return length > 0 ? `#   ${length}: ${remedy}` : [];
+  });
+  const rest = unseen.filter(({ cause = '' }) => !CAN_BE_SUPPLIED.includes(cause));
+  const drafts = rest.map(({ kind, namespace, name }) => ({ kind, namespace, name }));
+  const more = drafts.length - MOST_DRAFTS;
   return [
-    '# These would start pods that could not be judged, so the verdict is incomplete.',
-    '# "kube-certify run" says how to supply each. Accept only what you cannot supply.',
-    'acceptUnseen:',
-    ...draftLines(drafts, report),
+    '# These would start pods that could not be judged, so the verdict is incomplete:',
+    ...remedies,
+    ...(drafts.length > 0 ? ['# Accept only what you cannot supply.', 'acceptUnseen:'] : []),
+    ...draftLines(drafts.slice(0, MOST_DRAFTS), report),
+    ...(more > 0 ? [`  # There are ${more} more. A name may hold *, and "kube-certify run --details" lists them.`] : []),
   ];
 }
