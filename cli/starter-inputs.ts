@@ -1,5 +1,4 @@
 // The entries of clusters, variables and sources that `init` drafts, since the input leaves them open.
-import { requirementsOf } from '../lib/kubernetes/labels/selectors.ts';
 import type { Entry } from '../lib/snapshot/snapshot.ts';
 import { hasFields, isRecord, unique, uniqueSorted } from '../lib/support/collections.ts';
 import { valueAt } from '../lib/support/field-path.ts';
@@ -19,12 +18,12 @@ function clusterSelectors(value: unknown): Record<string, unknown>[] {
 }
 
 /** Labels that meet a selector. */
-const labelsFor = (selector: Record<string, unknown>): Record<string, string> =>
-  Object.fromEntries(
-    requirementsOf(selector).flatMap(({ key, operator, values }) =>
-      operator === 'In' || operator === 'Exists' ? [[key, String(values?.[0] ?? 'true')]] : [],
-    ),
-  );
+function labelsFor({ matchLabels, matchExpressions }: Record<string, unknown>): Record<string, string> {
+  const terms = (Array.isArray(matchExpressions) ? matchExpressions : [])
+    .filter((term) => ['In', 'Exists'].includes(String(valueAt(term, 'operator'))))
+    .map((term) => [valueAt(term, 'key'), [valueAt(term, 'values')].flat()[0] ?? 'true']);
+  return Object.fromEntries([...Object.entries(isRecord(matchLabels) ? matchLabels : {}), ...terms]);
+}
 
 /** One for each of Argo CD's cluster Secrets in the input, or else one that meets each selector. */
 function clusterLines(entries: Entry[]): string[] {
