@@ -40,9 +40,7 @@ export function starterConfig(snapshot: Snapshot, certification: Certification, 
   const { targets, profile = 'default' } = config;
   const passes = passesOver(snapshot, config);
   const tenancy = tenancyLines(passes);
-  const found = passes.map(({ inputs }) =>
-    inputs.valuesOf({ workloads, wellFormedImages, indirectImages }),
-  );
+  const found = passes.map(({ inputs }) => inputs.valuesOf({ workloads, wellFormedImages, indirectImages }));
   const foundWorkloads = found.flatMap((inPass) => inPass.workloads);
   const namespaces = uniqueSorted(foundWorkloads.flatMap(({ namespace }) => namespace ?? []));
   const registries = uniqueSorted(

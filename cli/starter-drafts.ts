@@ -77,6 +77,8 @@ export function acceptanceLines(report: Report): string[] {
     ...remedies,
     ...(drafts.length > 0 ? ['# Accept only what you cannot supply.', 'acceptUnseen:'] : []),
     ...draftLines(drafts.slice(0, MOST_DRAFTS), report),
-    ...(more > 0 ? [`  # There are ${more} more. A name may hold *, and "kube-certify run --details" lists them.`] : []),
+    ...(more > 0
+      ? [`  # There are ${more} more. A name may hold *, and "kube-certify run --details" lists them.`]
+      : []),
   ];
 }

@@ -29,7 +29,9 @@ function labelsFor({ matchLabels, matchExpressions }: Record<string, unknown>): 
 function clusterLines(entries: Entry[]): string[] {
   const sets = entries.filter(({ installs }) => installs?.cause === 'needs-clusters');
   if (sets.length === 0) return [];
-  const secrets = entries.map(({ object }) => object.metadata).filter(({ labels }) => labels?.[SECRET_TYPE] === 'cluster');
+  const secrets = entries
+    .map(({ object }) => object.metadata)
+    .filter(({ labels }) => labels?.[SECRET_TYPE] === 'cluster');
   const selectors = sets.flatMap(({ object }) => clusterSelectors(valueAt(object.spec, 'generators')));
   const flow = (labels: Record<string, string> = {}): string =>
     Object.entries(labels)
@@ -38,9 +40,15 @@ function clusterLines(entries: Entry[]): string[] {
   const clusters =
     secrets.length > 0
       ? secrets.map(({ name, labels }) => [name, flow(labels)])
-      : unique(selectors.map((selector) => flow(labelsFor(selector)))).map((labels, index) => [`cluster-${index + 1}`, labels]);
+      : unique(selectors.map((selector) => flow(labelsFor(selector)))).map((labels, index) => [
+          `cluster-${index + 1}`,
+          labels,
+        ]);
   return unique(
-    clusters.map(([name = '', labels]) => `- { name: ${yaml(name)}, server: ${yaml(`https://${name}.example.com`)}, labels: { ${labels} } }`),
+    clusters.map(
+      ([name = '', labels]) =>
+        `- { name: ${yaml(name)}, server: ${yaml(`https://${name}.example.com`)}, labels: { ${labels} } }`,
+    ),
   );
 }
 

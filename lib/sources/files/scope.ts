@@ -1,4 +1,5 @@
 // Of all that was found and rendered, what is judged, what is unseen and what nothing deploys.
+import { dirname } from 'node:path';
 import type { Config } from '../../config/config.ts';
 import type { Source } from '../../snapshot/snapshot.ts';
 import type { Unseen } from '../../snapshot/unseen.ts';
@@ -75,10 +76,16 @@ export function withoutOtherTools(
   { walk, files }: ScopeRules,
 ): { groups: Group[]; spare: Manifest[]; notes: Manifest[]; unseen: Unseen[] } {
   const used = new Set(groups.flatMap(({ uses }) => uses));
-  const loose = groups.flatMap(({ unit, manifests }) => (unit ? [] : manifests));
-  const { notes, unseen } = otherProjects(walk.inScope, [...loose, ...spare], files, (file) =>
-    used.has(realPath(file)),
+  // An application that deploys such sources has said so itself.
+  const reporters = new Set(
+    groups
+      .flatMap(({ manifests }) => manifests.flatMap(({ entries }) => entries))
+      .flatMap(({ installs }) => (installs?.cause === 'other-tool' ? installs.units : [])),
   );
+  const reported = new Set(groups.flatMap(({ unit, path }) => (unit && reporters.has(unit.name) ? path : [])));
+  const isUsed = (file: string): boolean => used.has(realPath(file)) || reported.has(dirname(realPath(file)));
+  const loose = groups.flatMap(({ unit, manifests }) => (unit ? [] : manifests));
+  const { notes, unseen } = otherProjects(walk.inScope, [...loose, ...spare], files, isUsed);
   const sources = new Set(notes.map(({ file }) => file));
   const isKept = ({ file }: Manifest): boolean => !sources.has(file);
   return {

@@ -46,11 +46,3 @@ export function generatedManifest(object: object, installation: Installation, st
   for (const { origin } of manifest.entries) if (origin) origin.writer = 'template';
   return manifest;
 }
-
-/** For a part of a set. The rest is still judged. */
-export function leaveUnseen(installation: Installation, { message, details, cause }: RenderFailure): void {
-  if (details)
-    installation.context.onNotice?.(`${installation.name} in ${installation.at().file}: ${message}:\n${details}`);
-  const advice = details ? ' The run shows why on standard error.' : '';
-  installation.unseen.push({ cause, reason: `Not all of it was rendered: ${message}.${advice}` });
-}

@@ -5,7 +5,7 @@ import { valueAt } from '../../../../support/field-path.ts';
 import { listed, quoted } from '../../../../support/text.ts';
 import type { Planner } from '../../gitops/application.ts';
 import { parseSpec } from '../../gitops/fields.ts';
-import { generatedManifest, leaveUnseen, valuesIn } from '../../sets/generated.ts';
+import { generatedManifest, valuesIn } from '../../sets/generated.ts';
 import type { Installation } from '../../gitops/installation.ts';
 import type { Parameters } from '../../sets/go-templates.ts';
 import type { Manifest } from '../../manifest.ts';
@@ -69,16 +69,17 @@ async function generate(spec: ApplicationSetSpec, installation: Installation): P
   const outcomes = await Promise.all(
     spec.generators.map((each, index) => applicationsOf(each, index).catch(asRenderFailure)),
   );
-  for (const outcome of outcomes) if (outcome instanceof RenderFailure) leaveUnseen(installation, outcome);
+  for (const outcome of outcomes)
+    if (outcome instanceof RenderFailure) installation.leaveUnseen(outcome, 'A part of it');
 
   const byName = groupBy(outcomes.filter(Array.isArray).flat(), (each) => textAt(each, 'metadata', 'name') ?? '');
   const refused = [...byName].flatMap(([name, { length }]) => (length > 1 || dnsSubdomainFault(name) ? name : []));
   if (refused.length > 0)
-    leaveUnseen(
-      installation,
+    installation.leaveUnseen(
       new RenderFailure(
         `Argo CD makes no Application whose name repeats or is not valid, and so none named ${listed(refused.map(quoted), 'or', 4)}. Correct spec.template.metadata.name`,
       ),
+      'A part of it',
     );
   return [...byName].flatMap(([name, [application]]) => {
     if (refused.includes(name)) return [];

@@ -6,6 +6,7 @@ import { causeOf } from '../../../../support/errors.ts';
 import { compilePattern } from '../../../../support/patterns.ts';
 import { escapeRegExp } from '../../../../support/text.ts';
 import { valuesIn } from '../../sets/generated.ts';
+import { pathIn, requireKnown } from '../../gitops/source-tree.ts';
 import type { Installation } from '../../gitops/installation.ts';
 import type { Parameters } from '../../sets/go-templates.ts';
 import { isBelow, realPath, reportedPath, statsOf } from '../../paths.ts';
@@ -46,7 +47,7 @@ function fileMatcher(given: string): (path: string) => boolean {
 
 /** From the root, every file at or below a path. A link counts as a file, as it does to Git. */
 function filesAt(root: string, path: string): string[] {
-  const stats = isBelow(realPath(join(root, path)), root) ? statsOf(join(root, path)) : undefined;
+  const stats = statsOf(join(root, path));
   if (!stats?.isDirectory()) return stats ? [path] : [];
   try {
     return readdirSync(join(root, path), { withFileTypes: true }).flatMap((child) => {
@@ -122,9 +123,10 @@ export async function gitParameters(git: Git, installation: Installation, isGo: 
   const { directories, files } = git;
   const patterns = directories.length > 0 ? directories : files;
   if (patterns.length === 0) throw new RenderFailure('a git generator has neither directories nor files. Add one');
-  const { root } = await installation.repository({ url: git.repoURL, revision: git.revision });
+  const tree = await installation.repository({ url: git.repoURL, revision: git.revision, submodules: true });
+  const { root } = tree;
   const starts = patterns.flatMap(({ path, exclude }) => (exclude ? [] : startOf(path)));
-  for (const start of starts) installation.inputs.add(realPath(join(root, start)));
+  for (const start of starts) requireKnown(tree, pathIn(tree, start), true);
   const found = [...new Set(starts)].flatMap((start) => filesAt(root, start));
   if (directories.length > 0)
     return matching(found.flatMap(foldersOf), directories, folderMatcher).map((folder) =>

@@ -4,7 +4,7 @@ import { groupBy, isRecord } from '../../../../support/collections.ts';
 import { type PathStep, valueAt } from '../../../../support/field-path.ts';
 import type { Planner } from '../../gitops/application.ts';
 import { parseSpec } from '../../gitops/fields.ts';
-import { generatedManifest, leaveUnseen, valuesIn } from '../../sets/generated.ts';
+import { generatedManifest, valuesIn } from '../../sets/generated.ts';
 import type { Installation } from '../../gitops/installation.ts';
 import { goTemplates, type Parameters } from '../../sets/go-templates.ts';
 import { FROM_JSON, SLIM_SPRIG } from '../../sets/go-functions.ts';
@@ -81,12 +81,14 @@ async function render(spec: ResourceSetSpec, inputs: Parameters[], { context }: 
 /** The operator fills in the data of a ConfigMap that names another. One that cannot be had must not pass for empty. */
 function withCopiedData(object: Parameters, installation: Installation): Parameters | undefined {
   const from = annotationOf(object, 'copyFrom') ?? annotationOf(object, 'convertKubeConfigFrom');
+  // A Secret's type asks for keys that only the copy will have.
+  if (object.kind === 'Secret' && from) return { ...object, type: undefined };
   if (object.kind !== 'ConfigMap' || !from) return object;
   const [namespace, name = ''] = from.split('/');
   const source = annotationOf(object, 'copyFrom') && installation.findNamed({ kind: 'ConfigMap', name, namespace });
   if (source) return { ...object, data: valueAt(source, 'data') };
   const message = `it copies the data of ${from} into a ConfigMap, and the input holds no ConfigMap of that name. Add it`;
-  return void leaveUnseen(installation, new RenderFailure(message, { cause: 'no-source' }));
+  return void installation.leaveUnseen(new RenderFailure(message, { cause: 'no-source' }), 'A part of it');
 }
 
 function withCommonMetadata(object: Parameters, { commonMetadata }: ResourceSetSpec): Parameters {
@@ -100,6 +102,9 @@ function withCommonMetadata(object: Parameters, { commonMetadata }: ResourceSetS
 export const plan: Planner = async (given, installation) => {
   const spec = parseSpec(resourceSetSchema, given);
   const inputs = inputsOf(spec, installation);
+  // Asking now makes the set wait for the applications that bring what it copies.
+  for (const [, namespace, name = ''] of JSON.stringify(spec).matchAll(/copyFrom\W+([a-z\d-]+)\/([a-z\d.-]+)/g))
+    installation.lookUp({ kind: 'ConfigMap', namespace, name });
   const generate = async (): Promise<Manifest[]> =>
     (await render(spec, inputs, installation)).flatMap(({ object, steps }) => {
       if (!isRecord(object)) throw new RenderFailure('its template yields something that is no object. Correct it');

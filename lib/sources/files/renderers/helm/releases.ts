@@ -10,8 +10,10 @@ import type { Group } from '../../group.ts';
 import { renderAsUnit } from '../../packages.ts';
 import { isBelow, realPath, reportedPath } from '../../paths.ts';
 import { readFound } from '../../plain-files.ts';
+import { asRenderFailure } from '../../render.ts';
 import { textAt } from '../../source-files.ts';
 import { isNamedLikeManifest, type Package } from '../../walk.ts';
+import { unpackedChart } from './chart-copy.ts';
 import { chartFile } from './chart-files.ts';
 import { DEFAULT_RELEASE_NAME, manifestOf, type Release, renderChart, renderingOf } from './chart.ts';
 import { type HelmOptions, requireOneChart } from './options.ts';
@@ -83,6 +85,12 @@ async function releasesOf(chart: Package, flags: HelmOptions, context: Context):
   return (await Promise.all(groups)).map((group) => ({ ...group, isAskedFor }));
 }
 
+/** An archive that cannot be unpacked is reported when it is rendered. */
+async function isLibrary(chart: string, context: Context): Promise<boolean> {
+  const folder = await unpackedChart(chart, context).catch(asRenderFailure);
+  return typeof folder === 'string' && textAt(context.files.value(join(folder, 'Chart.yaml')), 'type') === 'library';
+}
+
 /** `vendored` has the real paths of the charts that kustomizations render. */
 export async function renderCharts(
   found: Package[],
@@ -90,10 +98,11 @@ export async function renderCharts(
   flags: HelmOptions,
   context: Context,
 ): Promise<Group[]> {
-  const { config, files, target } = context;
+  const { config, target } = context;
   config.charts.forEach(checkEntry);
-  const charts = found.filter((chart) => {
-    if (textAt(files.value(join(chart.path, 'Chart.yaml')), 'type') === 'library') return false;
+  const libraries = await Promise.all(found.map(({ path }) => isLibrary(path, context)));
+  const charts = found.filter((chart, index) => {
+    if (libraries[index]) return false;
     const entries = entriesFor(chart, config);
     const isCopy = entries.length > 0 || vendored.has(realPath(chart.path));
     return chart.isNamed || !isCopy || entries.some(({ name }) => !name);
