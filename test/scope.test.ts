@@ -6,6 +6,8 @@ import { object } from './support/objects.ts';
 import {
   application,
   chart,
+configMap,
+helmRelease,
   fluxKustomization,
   locateRenderers,
   podText,
@@ -112,6 +114,19 @@ describe('what a deployed kustomization leaves unused', () => {
     expect(podsOf(result)).to.eql(['by-hand', 'web', 'wiki']);
   });
 
+  it('vouches for no values', async () => {
+    const release = helmRelease('till', { valuesFrom: [{ kind: 'ConfigMap', name: 'values' }] });
+    const { unseen } = await read({
+      ...chart('web'),
+      'cluster.yaml': fluxKustomization('apps', { path: './apps' }),
+      'apps/kustomization.yaml': 'resources: [release.yaml]',
+      'apps/release.yaml': release,
+      'apps/ks.yaml': fluxKustomization('values', { path: './values' }),
+      'values/map.yaml': configMap('values', { 'values.yaml': 'a: safe' }),
+    });
+    expect(Object.values(unseen).join()).to.match(/nothing (in the input )?deploys/);
+  });
+
   it('does not include the applications that deploy it', async () => {
     const [dev, prod] = ['dev', 'prod'].map((name) => application(name, { path: 'web' }));
     const result = await read({ ...overlay('web', 'web'), 'web/dev.yaml': dev, 'web/prod.yaml': prod });
@@ -159,12 +174,13 @@ describe("another tool's sources", () => {
       'd/base/kustomization.yaml': 'resources: []',
       'd/base/overlay.yaml': YTT,
       'e/istio.yaml': 'apiVersion: install.istio.io/v1alpha1\nkind: IstioOperator\nspec: {profile: demo}',
+      'roles/web/templates/pod.yaml': podText('{{ name }}'),
       'f/pod.yaml': podText('web-((NAME))'),
     });
     expect(projects(result)).to.include.members(
-      'Helmfile a,Helmfile b,Jsonnet c,Ytt d,IstioOperator e,Placeholders f'.split(','),
+      'Helmfile a,Helmfile b,Jsonnet c,Ytt d,IstioOperator e,Placeholders f,Ansible roles/web/templates'.split(','),
     );
-    expect(result.report.coverage.unseen.filter(({ cause }) => cause === 'other-tool')).to.have.length(6);
+    expect(result.report.coverage.unseen.filter(({ cause }) => cause === 'other-tool')).to.have.length(7);
     expect(podsOf(result)).to.eql(['plain']);
     expect(messages(result).filter((text) => !text.includes('d/base '))).to.eql([]);
   });
@@ -175,6 +191,9 @@ describe("another tool's sources", () => {
       'web.yaml': `## @param image\n#@owner shop\n${podText('web')}`,
       'dashboards/kustomization.yaml': 'configMapGenerator: [{name: boards, files: [shop.jsonnet]}]',
       'dashboards/shop.jsonnet': '{}',
+      'hook/Chart.yaml': 'apiVersion: v2\nname: hook\nversion: 1.0.0',
+      'hook/templates/NOTES.txt': '{{ .Files.Get "files/a.jsonnet" }}',
+      'hook/files/a.jsonnet': '{}',
     });
     expect(projects(result)).to.eql([]);
     expect(result.snapshot.entries).to.have.length(3);

@@ -125,6 +125,18 @@ describe('an ApplicationSet', () => {
     expect(namesOf(result)).to.eql(['eu-x-eu-eu']);
   });
 
+  it('is judged once, as the application above it deploys it', async () => {
+    const deploying = (name, path) =>
+      set(name, [list({})], {}, { template: { metadata: { name }, spec: { source: { repoURL: URL, path } } } });
+    const { pods } = await readSets(deploying('top', 'middle'), {
+      'middle/set.yaml': deploying('middle', 'team'),
+      'team/kustomization.yaml': 'resources: [set.yaml]',
+      'team/set.yaml': deploying('team', 'web'),
+      'web/pod.yaml': podText('web'),
+    });
+    expect(pods).to.eql(['top/middle/team: default/web web:1']);
+  });
+
   it('keeps what its other generators make', async () => {
     const generators = [{ pullRequest: {} }, list({ gone: 'x' }), list({ app: 'till' })];
     const result = await readSets(set('shops', generators, { name: '{{ .app }}' }, STRICT));

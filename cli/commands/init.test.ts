@@ -45,6 +45,29 @@ describe('init', () => {
     expect((await run(['--from', 'app.yaml'])).report.verdict).to.equal('not-certified');
   });
 
+  it('drafts the clusters and sources that the input leaves open, and no long list of waivers', async () => {
+    const source = (repoURL) => ({ destination: {}, source: { repoURL, path: 'deploy' } });
+    const argo = (kind, name, spec) => ({ apiVersion: 'argoproj.io/v1alpha1', kind, metadata: { name }, spec });
+    const { cli, run, read, write } = workspace({
+      'in/apps.yaml': documents([
+        ...Array.from({ length: 30 }, (_, index) => deployment(`web-${index}`, { hostPID: true })),
+        argo('Application', 'gate', source('https://git.test/gate.git')),
+        argo('ApplicationSet', 'agents', {
+          generators: [{ clusters: { selector: { matchLabels: { env: 'prod' } } } }],
+          template: { metadata: { name: '{{name}}' }, spec: source('https://git.test/agents.git') },
+        }),
+      ]),
+      'gate/deploy/pod.yaml': documents([deployment('gate')]),
+    });
+    await cli(['init', '--from', 'in']);
+    const text = read('kube-certify.yaml');
+    expect(text.split('\n').length).to.be.below(80);
+    write('kube-certify.yaml', text.replace(/^ {2}# (?=- \{)/gm, '  ').replace('../gate', 'gate'));
+    const { units, coverage } = (await run(['--from', 'in'])).report;
+    expect(units.map(({ name }) => name)).to.eql(['in/gate']);
+    expect(coverage.unseen.map(({ kind, name }) => `${kind} ${name}`)).to.eql(['Application cluster-1']);
+  });
+
   it("keeps the flags as keys, with paths from the config's folder", async () => {
     const { cli, run } = workspace({ ...files, 'tests/broken.yaml': 'kind: [', 'ci/README': '' });
     await cli(['init', '--from', '.', '--exclude', 'tests/*.yaml', '--kube-version', '1.30', '-o', 'ci/ours.yaml']);

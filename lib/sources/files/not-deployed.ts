@@ -58,6 +58,33 @@ function switchedOff(families: Map<Group, Group[]>, owners: Map<string, string>,
   return [...doubtful].filter(({ path }) => certain.has(owners.get(path) ?? ''));
 }
 
+/**
+ * An application may have been followed before another took the place of what declares it. It goes if that other is
+ * switched off, or deploys all the same files in its own way.
+ */
+function superseded(families: Map<Group, Group[]>, gone: Set<Group>): Group[] {
+  const uses = [...families.values()].flat().flatMap((group) => (group.parent ? group.uses.map((path) => ({ path, group })) : []));
+  const users = groupBy(uses, ({ path }) => path);
+  const dropped = new Set<Group>();
+  for (const [top, family] of families) {
+    if (family.includes(top)) continue;
+    const othersOf = (path: string): Group[] =>
+      (users.get(path) ?? []).flatMap(({ group }) => (topOf(group) === top || dropped.has(group) ? [] : group));
+    const isKeptByOther = (path: string): boolean => othersOf(path).some((group) => !gone.has(group));
+    const isSuperseded = isKeptByOther(top.path) ? [...usesOf(family)].every(isKeptByOther) : othersOf(top.path).length > 0 && !usesOf(family).has(top.path);
+    if (isSuperseded) for (const group of family) dropped.add(group);
+  }
+  return [...dropped];
+}
+
+/** The controller would not find what only a switched-off application deploys. */
+function withDoubts(group: Group, gone: Set<Group>): Group {
+  if (!group.consulted?.some((other) => gone.has(other))) return group;
+  const reason = 'It was rendered with a ConfigMap or a source that nothing deploys. List that in its kustomization.';
+  const { kind, name } = group.unit ?? {};
+  return Object.assign(group, { unseen: { cause: 'unused-file', kind, name, unit: name, reason } } satisfies Partial<Group>);
+}
+
 /** `notDeployed` may list files that something else uses too. */
 export function withoutSwitchedOff(
   { groups, unused }: Repository,
@@ -69,10 +96,7 @@ export function withoutSwitchedOff(
   const families = groupBy(groups, topOf);
   const off = switchedOff(families, owners, layout);
   const gone = new Set(off.flatMap((top) => families.get(top) ?? []));
-  // An application may have been followed before another took the place of what declares it.
-  const [lost, kept] = [usesOf([...gone]), usesOf(groups.filter((group) => !gone.has(group) && group.parent))];
-  for (const [top, family] of families)
-    if (!family.includes(top) && lost.has(top.path) && !kept.has(top.path)) for (const group of family) gone.add(group);
+  const repeats = new Set(superseded(families, gone));
 
   const isIdle = ({ file, entries, problems, tool }: Manifest): boolean =>
     !tool && entries.length + problems.length > 0 && deployed.has(owners.get(realPath(file)) ?? '');
@@ -86,7 +110,7 @@ export function withoutSwitchedOff(
   const ownerOf = ({ path }: { path: string }): string => owners.get(path) ?? dirname(path);
   const kustomization = (folder: string): string => `The kustomization in ${reportedPath(folder)}`;
   return {
-    groups: groups.filter((group) => !gone.has(group)),
+    groups: groups.flatMap((group) => (gone.has(group) || repeats.has(group) ? [] : withDoubts(group, gone))),
     unused: unused.filter((manifest) => !isIdle(manifest)),
     notDeployed: idle.map((each) => ({ ...each, reason: `${kustomization(ownerOf(each))} leaves it unused.` })),
     warnings: [...groupBy(idle, ownerOf)].map(([folder, all]) => {

@@ -13,7 +13,7 @@ import { otherProjects } from './other-tools/projects.ts';
 import { markBuiltImages, type SkaffoldConfig, skaffoldConfigs } from './other-tools/skaffold.ts';
 import { isBelow, realPath, reportedPath } from './paths.ts';
 import { SourceFiles } from './source-files.ts';
-import { accountForUnused, isPatch } from './unused.ts';
+import { accountForUnused, isPatch, readByTemplates } from './unused.ts';
 import { Walk } from './walk.ts';
 
 export interface ScopeRules {
@@ -75,7 +75,9 @@ export function withoutOtherTools(
   spare: Manifest[],
   { walk, files }: ScopeRules,
 ): { groups: Group[]; spare: Manifest[]; notes: Manifest[]; unseen: Unseen[] } {
-  const used = new Set(groups.flatMap(({ uses }) => uses));
+  const used = new Set([
+...groups.flatMap(({ uses }) => uses),
+...walk.charts.flatMap((chart) => readByTemplates(chart, files)).map(realPath)]);
   // An application that deploys such sources has said so itself.
   const reporters = new Set(
     groups

@@ -10,23 +10,28 @@ import type { UnitManifest } from './assemble.ts';
 import type { Context } from './context.ts';
 import { type Manifest, skippedFile, warningOn } from './manifest.ts';
 import { isBelow, realPath } from './paths.ts';
+import type { SourceFiles } from './source-files.ts';
 import { CHART_FOLDERS, isNamedLikeManifest, KUSTOMIZATION_NAMES, type Package } from './walk.ts';
 
 const REMEDY = 'Add it to one, name it with --from, or leave it out with --exclude.';
 
 /** Templates read other files of their chart through .Files, by a path that is often put together. */
-function sparesOfChart({ path, files: own }: Package, { files }: Context): string[] {
-  const candidates = own
-    .filter(isNamedLikeManifest)
-    .filter((file) => !CHART_FOLDERS.some((name) => isBelow(file, join(path, name))));
+export function readByTemplates({ path, files: own }: Package, files: SourceFiles): string[] {
   const readers = own
     .filter((file) => isBelow(file, join(path, 'templates')))
     .map((file) => files.text(file))
     .filter((text) => text.includes('.Files'));
-  return candidates.filter((file) => {
+  return own.filter((file) => {
     const [top = '', below] = relative(path, file).split(sep);
-    return !readers.some((text) => text.includes(below ? `"${top}/` : `"${top}"`));
+    return readers.some((text) => text.includes(below ? `"${top}/` : `"${top}"`));
   });
+}
+
+function sparesOfChart(chart: Package, { files }: Context): string[] {
+  const read = new Set(readByTemplates(chart, files));
+  return chart.files.filter(
+    (file) => !read.has(file) && !CHART_FOLDERS.some((name) => isBelow(file, join(chart.path, name))),
+  );
 }
 
 /** The YAML and JSON files of the packages that are not among `used`. */

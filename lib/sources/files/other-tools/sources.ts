@@ -65,6 +65,11 @@ export const OTHER_TOOLS: OtherTool[] = [
     writes: isIstioOperator,
   },
   {
+    kind: 'Ansible',
+    reason: 'It holds the templates of an Ansible role. Certify what they yield, and accept the project in acceptUnseen.',
+    writes: (text, { file }) => /(^|\/)roles\/[^/]+\/templates\//.test(file) && /\{[{%]/.test(text) && /^kind:/m.test(text),
+  },
+  {
     kind: 'Placeholders',
     reason:
       'It holds objects with a ((placeholder)) in their names. Certify them once that is filled in, and accept the project in acceptUnseen.',
