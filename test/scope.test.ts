@@ -6,8 +6,8 @@ import { object } from './support/objects.ts';
 import {
   application,
   chart,
-configMap,
-helmRelease,
+  configMap,
+  helmRelease,
   fluxKustomization,
   locateRenderers,
   podText,

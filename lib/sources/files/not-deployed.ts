@@ -63,7 +63,9 @@ function switchedOff(families: Map<Group, Group[]>, owners: Map<string, string>,
  * switched off, or deploys all the same files in its own way.
  */
 function superseded(families: Map<Group, Group[]>, gone: Set<Group>): Group[] {
-  const uses = [...families.values()].flat().flatMap((group) => (group.parent ? group.uses.map((path) => ({ path, group })) : []));
+  const uses = [...families.values()]
+    .flat()
+    .flatMap((group) => (group.parent ? group.uses.map((path) => ({ path, group })) : []));
   const users = groupBy(uses, ({ path }) => path);
   const dropped = new Set<Group>();
   for (const [top, family] of families) {
@@ -71,7 +73,9 @@ function superseded(families: Map<Group, Group[]>, gone: Set<Group>): Group[] {
     const othersOf = (path: string): Group[] =>
       (users.get(path) ?? []).flatMap(({ group }) => (topOf(group) === top || dropped.has(group) ? [] : group));
     const isKeptByOther = (path: string): boolean => othersOf(path).some((group) => !gone.has(group));
-    const isSuperseded = isKeptByOther(top.path) ? [...usesOf(family)].every(isKeptByOther) : othersOf(top.path).length > 0 && !usesOf(family).has(top.path);
+    const isSuperseded = isKeptByOther(top.path)
+      ? [...usesOf(family)].every(isKeptByOther)
+      : othersOf(top.path).length > 0 && !usesOf(family).has(top.path);
     if (isSuperseded) for (const group of family) dropped.add(group);
   }
   return [...dropped];
@@ -82,7 +86,9 @@ function withDoubts(group: Group, gone: Set<Group>): Group {
   if (!group.consulted?.some((other) => gone.has(other))) return group;
   const reason = 'It was rendered with a ConfigMap or a source that nothing deploys. List that in its kustomization.';
   const { kind, name } = group.unit ?? {};
-  return Object.assign(group, { unseen: { cause: 'unused-file', kind, name, unit: name, reason } } satisfies Partial<Group>);
+  return Object.assign(group, {
+    unseen: { cause: 'unused-file', kind, name, unit: name, reason },
+  } satisfies Partial<Group>);
 }
 
 /** `notDeployed` may list files that something else uses too. */

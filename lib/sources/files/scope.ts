@@ -76,8 +76,9 @@ export function withoutOtherTools(
   { walk, files }: ScopeRules,
 ): { groups: Group[]; spare: Manifest[]; notes: Manifest[]; unseen: Unseen[] } {
   const used = new Set([
-...groups.flatMap(({ uses }) => uses),
-...walk.charts.flatMap((chart) => readByTemplates(chart, files)).map(realPath)]);
+    ...groups.flatMap(({ uses }) => uses),
+    ...walk.charts.flatMap((chart) => readByTemplates(chart, files)).map(realPath),
+  ]);
   // An application that deploys such sources has said so itself.
   const reporters = new Set(
     groups

@@ -66,8 +66,10 @@ export const OTHER_TOOLS: OtherTool[] = [
   },
   {
     kind: 'Ansible',
-    reason: 'It holds the templates of an Ansible role. Certify what they yield, and accept the project in acceptUnseen.',
-    writes: (text, { file }) => /(^|\/)roles\/[^/]+\/templates\//.test(file) && /\{[{%]/.test(text) && /^kind:/m.test(text),
+    reason:
+      'It holds the templates of an Ansible role. Certify what they yield, and accept the project in acceptUnseen.',
+    writes: (text, { file }) =>
+      /(^|\/)roles\/[^/]+\/templates\//.test(file) && /\{[{%]/.test(text) && /^kind:/m.test(text),
   },
   {
     kind: 'Placeholders',
