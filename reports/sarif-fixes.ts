@@ -9,11 +9,10 @@ import type { Report, ReportObject } from '../lib/report/report.ts';
 import { HIDDEN } from '../lib/snapshot/origin.ts';
 import { getOrCreate, groupBy } from '../lib/support/collections.ts';
 import { joinPaths } from '../lib/support/field-path.ts';
+import { renderedUnits } from './repairs.ts';
 
 // Each fix parses its document several times. Past this many characters in all, results go without fixes.
 const BUDGET = 20_000_000;
-// The other units are rendered, and their findings' paths are not those of any file.
-const PLAIN_UNITS = ['bundle', 'catalog', 'files'];
 
 type Document = NonNullable<Report['documents']>[number];
 
@@ -58,7 +57,7 @@ export class TextFixes {
 
   constructor({ units = [], documents = [] }: Report) {
     this.documents = groupBy(documents, ({ file }) => file);
-    this.rendered = new Set(units.filter(({ kind }) => !PLAIN_UNITS.includes(kind)).map(({ name }) => name));
+    this.rendered = renderedUnits(units);
   }
 
   /** Those that need no registry. */

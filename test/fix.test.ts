@@ -104,6 +104,11 @@ describe('fix', () => {
     );
   });
 
+  it('counts objects of one name in two files apart', async () => {
+    const text = podWith(tagged('web:1'));
+    expect((await fixed({ 'a.yaml': text, 'b.yaml': text })).repaired).to.have.length(2);
+  });
+
   it('says why an image remains', async () => {
     const files = { 'a.yaml': podWith(tagged('web:9')) };
     expect((await fixed(files)).causes[0]).to.include('has no tag 9 in web');

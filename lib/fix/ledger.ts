@@ -5,7 +5,7 @@ import type { Attempt, Candidate, FixFinding } from './findings.ts';
 import type { Refusals } from './round.ts';
 
 /** The same before and after an edit elsewhere has moved its line. */
-const keyOf = ({ finding }: Candidate): string => JSON.stringify({ ...finding, location: undefined });
+const keyOf = ({ finding, entry }: Candidate): string => JSON.stringify({ ...finding, location: entry.origin?.file });
 
 const isRepair = ({ candidate, edits }: Attempt): boolean => edits === candidate.fix?.edits;
 
