@@ -7,9 +7,11 @@ import type { Snapshot } from '../snapshot/snapshot.ts';
 import type { RenderOptions } from '../sources/files/context.ts';
 import { isBelow, isFolder, realPath, reportedPath, repositoryRoot } from '../sources/files/paths.ts';
 import { type FileOptions, readFiles } from '../sources/files/read-files.ts';
+import { Layers } from '../sources/files/renderers/kustomize/layers.ts';
+import { SourceFiles } from '../sources/files/source-files.ts';
 import { inputsOf, MATTERS_TO_OTHERS, mayMention } from '../sources/files/unit-inputs.ts';
 import { isChart } from '../sources/files/walk.ts';
-import { unique } from '../support/collections.ts';
+import { remembered, unique } from '../support/collections.ts';
 
 // An application also takes variables and values from these.
 const MATTERS_TO_APPLICATIONS = new RegExp(`${MATTERS_TO_OTHERS.source}|ConfigMap|Secret|configMapGenerator`);
@@ -43,9 +45,20 @@ export async function renderCheckout(
   // A named base is a unit by itself. A named chart may need the flags' values, and has nothing to edit.
   const paths = unique([...named.map(checkoutOf), ...named.filter((path) => !isFolder(path) || !isChart(path))]);
   const mayChangeApplications = mayMention([...files], MATTERS_TO_APPLICATIONS);
+  const layers = new Layers(new SourceFiles(texts));
+  // An application that cannot be planned names only its folder.
+  const readFrom = remembered((folder) => {
+    const layer = layers.at(folder);
+    return layer
+      ? layers.usedBy(layer).filter((path) => files.has(path))
+      : [...files].filter((file) => isBelow(file, folder));
+  });
   const units: RenderedCheckout['units'] = new Map();
   const skips: RenderOptions['skips'] = ({ unit, parent }, { paths }) => {
-    const reads = paths.filter((path) => files.has(path));
+    const reads = unique([
+      ...paths.filter((path) => files.has(path)),
+      ...(parent ? paths.filter(isFolder).flatMap(readFrom) : []),
+    ]);
     const isNeeded =
       reads.length > 0 ||
       (parent && mayChangeApplications) ||

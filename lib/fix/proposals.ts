@@ -2,7 +2,6 @@
 import { type Edit, obstacleTo } from '../check/fix.ts';
 import { parseImage } from '../kubernetes/images/image-reference.ts';
 import { EditRefused } from '../parse/edit/edits.ts';
-import { locate } from '../snapshot/lines.ts';
 import { writerAt } from '../snapshot/origin.ts';
 import type { Answer } from '../snapshot/registry-answers.ts';
 import type { Entry, Snapshot } from '../snapshot/snapshot.ts';
@@ -55,7 +54,7 @@ export class Proposals {
     if (writerAt(origin, edit.path) === 'template') {
       const digest = edit.op === 'pin' && this.digests?.get(edit.image)?.found?.digest;
       const pinned = digest ? `${edit.image}@${digest}` : undefined;
-      throw new EditRefused(templateAdvice(locate(entry, edit.path) ?? origin, pinned));
+      throw new EditRefused(templateAdvice(entry, edit.path, pinned));
     }
     const obstacle = obstacleTo(edit, entry);
     if (obstacle) throw new EditRefused(obstacle);

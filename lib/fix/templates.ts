@@ -1,6 +1,8 @@
 // A rendered line does not map back to a Helm template, so none is edited. This says what to do instead.
 import { readFileSync } from 'node:fs';
+import { locate } from '../snapshot/lines.ts';
 import type { Location } from '../snapshot/origin.ts';
+import type { Entry } from '../snapshot/snapshot.ts';
 import { unique } from '../support/collections.ts';
 import { listed } from '../support/text.ts';
 
@@ -15,8 +17,9 @@ function valuesUsedAt({ file, line }: Location): string[] {
 }
 
 /** `pinned` is the reference with its digest, if the edit was a pin. */
-export function templateAdvice(location: Location, pinned?: string): string {
-  const values = valuesUsedAt(location);
+export function templateAdvice(entry: Entry, path: string, pinned?: string): string {
+  const location = locate(entry, path);
+  const values = location && !location.revision ? valuesUsedAt(location) : [];
   const where = values.length > 0 ? `the chart's value${values.length > 1 ? 's' : ''} ${listed(values)}` : 'the chart';
   return (
     `Helm renders it, and fix edits no template. Change ${where}${pinned ? ` to give ${pinned}` : ''}, ` +

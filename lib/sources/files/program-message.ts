@@ -4,13 +4,16 @@ import { join, resolve } from 'node:path';
 import { REDACTED, redactSetting, redactText, redactUrl } from '../../snapshot/credentials.ts';
 import { credentialsIn, redactedParts } from '../../snapshot/redacted-texts.ts';
 import { unique } from '../../support/collections.ts';
-import { escapeRegExp, listed } from '../../support/text.ts';
+import { listed } from '../../support/text.ts';
 import { isFolder, statsOf } from './paths.ts';
 import { Layers } from './renderers/kustomize/layers.ts';
 import { listAt, nodesIn, SourceFiles } from './source-files.ts';
 
 // Shorter ones would take the numbers of lines and the small words out of the message.
 const SHORTEST_CREDENTIAL = 3;
+// A longer text is still found line by line.
+const MOST_WORDS = 200;
+const BETWEEN_WORDS = String.raw`(?:\\[nrt]|\\u[\da-f]{4}|[^a-z\d]){1,40}`;
 const PLACE_IN_TEMPLATE = /[\w./-]+\/templates\/[\w./-]+(?::\d+){0,2}/g;
 
 /** Also from the part of it that does not parse. */
@@ -65,17 +68,22 @@ const spellingsOf = (credential: string): string[] =>
     .filter(({ length }) => length >= SHORTEST_CREDENTIAL)
     .flatMap((part) => [
       part,
-      JSON.stringify(part).slice(1, -1),
       Buffer.from(part).toString('base64'),
       new URLSearchParams({ '': part }).toString().slice(1),
     ]);
 
+/** Quoting and folding change what stands between the words of a value, so any punctuation may. */
 function without(credentials: string[], message: string): string {
   const lowerCase = message.toLowerCase();
-  const quoted = unique(credentials.flatMap(spellingsOf))
-    .filter((spelling) => lowerCase.includes(spelling.toLowerCase()))
-    .sort((a, b) => b.length - a.length);
-  return quoted.length > 0 ? message.replace(new RegExp(quoted.map(escapeRegExp).join('|'), 'gi'), REDACTED) : message;
+  return unique(credentials.flatMap(spellingsOf))
+    .sort((a, b) => b.length - a.length)
+    .reduce((rest, spelling) => {
+      const words = spelling.toLowerCase().match(/[a-z\d]+/g) ?? [];
+      if (!words.every((word) => lowerCase.includes(word))) return rest;
+      const exact = rest.replaceAll(spelling, REDACTED);
+      if (words.join('').length < SHORTEST_CREDENTIAL || words.length > MOST_WORDS) return exact;
+      return exact.replace(new RegExp(words.join(BETWEEN_WORDS), 'gi'), REDACTED);
+    }, message);
 }
 
 /** What a program wrote on standard error, without the credentials of its arguments, its input and the files they name. */
