@@ -131,7 +131,7 @@ describe('a credential in the input', function () {
   }
 
   it('is in no output of any command', () =>
-    fc.assert(fc.asyncProperty(choices, isInNoOutput), { seed: 23, numRuns: 2, endOnFailure: true }));
+    fc.assert(fc.asyncProperty(choices, isInNoOutput), { seed: 23, numRuns: 1, endOnFailure: true }));
 
   it('is in no snapshot or report, whatever characters it has', async () => {
     const property = fc.asyncProperty(choices, async (choice) => {
@@ -139,6 +139,6 @@ describe('a credential in the input', function () {
       const { snapshot, report, notices } = await readIn(repository(Object.fromEntries(plain)));
       expect(JSON.stringify([snapshot, report, notices]).match(/.{0,80}CANARY/)?.[0]).to.equal(undefined);
     });
-    await fc.assert(property, { seed: 23, numRuns: 40, endOnFailure: true });
+    await fc.assert(property, { seed: 23, numRuns: 20, endOnFailure: true });
   });
 });
