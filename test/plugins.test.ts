@@ -17,6 +17,25 @@ const runWith = (plugin, args = ['--checks', 'plugin'], config = '') =>
   }).run([...['-f', 'in.yaml', '-c', 'conf/c.yaml'], ...args]);
 
 describe('a plugin', () => {
+  for (const command of [
+    ['run', '--from', 'in.yaml'],
+    ['fix', '--from', 'in.yaml'],
+    ['catalog'],
+    ['rbac', '--offline'],
+    ['snapshot', '--from', 'in.yaml', '-o', 's'],
+  ]) {
+    it(`is not loaded by ${command[0]} from a config that was only found`, async () => {
+      const place = workspace({
+        'kube-certify.yaml': 'plugins: [rules.mjs]',
+        'rules.mjs': 'console.log("It ran")',
+        'in.yaml': '',
+      });
+      const { status, stdout, stderr } = await place.cli(command);
+      expect([status, stdout]).to.eql([2, '']);
+      expect(stderr).to.include('--config');
+    });
+  }
+
   it('is found beside the config, and needs no import if it is a function', async () => {
     const { status, report } = await runWith(pluginWith(''));
     expect([status, report.checks[0].counts.compliant, report.config.plugins]).to.eql([0, 1, ['rules.mjs']]);

@@ -29,8 +29,12 @@ describe('a reader of', () => {
   const open = useBrowser();
   const rash = (name) => deployment(name, { hostPID: true });
   const place = workspace({
-    "it's here/web.yaml": documents([deployment('sound'), ...['a', 'b', 'c', 'd', 'e'].map(rash)]),
+    "it's here/web.yaml": documents([
+      deployment('sound', { nodeSelector: { 'beta.kubernetes.io/os': 'linux' } }),
+      ...['a', 'b', 'c', 'd', 'e'].map(rash),
+    ]),
     'kube-certify.yaml': JSON.stringify({
+      checks: { advisory: ['labels-deprecated-keys'] },
       waivers: [
         { check: 'hardening-*', name: 'a', reason: 'Vendor image', owner: 'Storefront', ticket: 'SEC-114' },
         { check: 'hardening-*', name: 'gone', reason: 'Old' },

@@ -38,7 +38,7 @@ describe('the sections of report.html', () => {
       ]);
       expect(await rowsOf(page, '#waivers')).to.eql([
         'Expired images-tagged For name web. Reason: Until the move. waivers[2] Ended 2020-01-31',
-        'Unused images-pinned For namespace bank, name ledger-*. Reason: Built nightly. waivers[1] No expiry',
+        'Unused images-pinned For namespace bank, name ledger-*. Reason: Built nightly. It matches nothing, so remove it. waivers[1] No expiry',
         'Used labels-excused For name legacy. Reason: Retired in March. waivers[0] 1 finding No expiry',
       ]);
       await search(page, 'helmrelease/cache');
