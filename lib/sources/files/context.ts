@@ -5,9 +5,10 @@ import { isA } from '../../kubernetes/api/objects.ts';
 import { DEFAULT_RELEASE, parseRelease } from '../../kubernetes/api/releases.ts';
 import { servedApis } from '../../kubernetes/api/served.ts';
 import type { Entry } from '../../snapshot/snapshot.ts';
-import type { Unit } from '../../snapshot/units.ts';
 import { lazy } from '../../support/collections.ts';
+import type { Account } from './account.ts';
 import type { Exclusion } from './exclude.ts';
+import type { FetchOptions } from './fetch/client.ts';
 import { Fetcher } from './fetch/fetcher.ts';
 import type { Group } from './group.ts';
 import { Layers } from './renderers/kustomize/layers.ts';
@@ -15,17 +16,13 @@ import type { Texts } from './plain-files.ts';
 import { Runner } from './render.ts';
 import { SourceFiles } from './source-files.ts';
 
-export interface RenderOptions {
-  config: Config;
+export interface RenderOptions extends FetchOptions {
   /** The real paths of the folders that --from names. */
   folders: string[];
   isExcluded: Exclusion;
-  fetch?: boolean;
   texts?: Texts;
   /** Asked before a unit is rendered from these real paths. With --since, it is true of one that need not be. */
   skips?: (group: Group, inputs: { paths: string[]; settings?: unknown; installer?: Entry }) => boolean;
-  onProgress?: (text: string) => void;
-  onNotice?: (text: string) => void;
 }
 
 /** The cluster that charts are rendered for. */
@@ -65,17 +62,6 @@ export class Target {
         if (/^[\w./-]+$/.test(api)) this.customApis.add(api);
     }
   }
-}
-
-export type Fetched = NonNullable<NonNullable<Unit['rendering']>['fetched']>[number];
-
-/** What went into one unit beside the files that it names. */
-export interface Account {
-  fetched: Fetched[];
-  /** Sentences on what was assumed. */
-  notes: string[];
-  /** The real paths that a chart's missing dependencies and the remote bases were taken from. */
-  uses: string[];
 }
 
 export interface Context extends RenderOptions {

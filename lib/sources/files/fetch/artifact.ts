@@ -6,14 +6,14 @@ import { pull, type RemoteArtifact } from './pull.ts';
 export type { RemoteArtifact };
 
 function fetchLayer(artifact: RemoteArtifact, as: 'chart' | 'files', context: Context): Promise<FetchedFolder> {
-  const { url, digest, semver, tag } = artifact;
+  const { url, digest, semver, tag, insecure } = artifact;
   return fetchOnce(
     {
       what: `the ${as === 'chart' ? 'chart' : 'artifact'} ${digest || semver || tag || 'latest'}`,
       url,
       key: artifact,
       otherwise: `name a local copy under ${as === 'chart' ? 'charts' : 'sources'} in the config`,
-      download: (asked, client) => pull({ ...artifact, url: asked }, as, client),
+      download: (asked, client) => pull({ ...artifact, url: asked, insecure: insecure && asked === url }, as, client),
     },
     context,
   );

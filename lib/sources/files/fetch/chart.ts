@@ -35,6 +35,7 @@ export function fetchChart(chart: RemoteChart, context: Context): Promise<Fetche
   const { repository, name, version, insecure = false } = chart;
   const isInRegistry = repository.startsWith('oci:');
   const inside = (url: string): string => `${url.replace(/\/+$/, '')}/${name}`;
+  const own = isInRegistry ? inside(repository) : repository;
   // A mirror may be of the other kind.
   const converted = (url: string): string => {
     if (url.startsWith('oci:') === isInRegistry) return url;
@@ -43,10 +44,10 @@ export function fetchChart(chart: RemoteChart, context: Context): Promise<Fetche
   return fetchOnce(
     {
       what: `the chart ${name}${version ? ` (${version})` : ''}`,
-      url: isInRegistry ? inside(repository) : repository,
+      url: own,
       key: insecure,
       otherwise: chart.otherwise ?? `add {name: ${name}, path: A_LOCAL_COPY} to charts in the config`,
-      download: (url, client) => download(converted(url), chart, client),
+      download: (url, client) => download(converted(url), { ...chart, insecure: insecure && url === own }, client),
     },
     context,
   );

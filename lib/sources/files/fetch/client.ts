@@ -1,5 +1,6 @@
 // The connections and the cache of a run with --fetch. A run without it never loads this.
 import { unescape } from 'node:querystring';
+import type { Config } from '../../../config/config.ts';
 import { parseImage } from '../../../kubernetes/images/image-reference.ts';
 import { getOrCreate } from '../../../support/collections.ts';
 import { isLoopback } from '../../cluster/proxy.ts';
@@ -8,7 +9,6 @@ import { Endpoint } from '../../registry/endpoint.ts';
 import { basicOf, type Login, Logins } from '../../registry/logins.ts';
 import { digestOf, Repository } from '../../registry/repository.ts';
 import { type Reply, Transport, urlOfRegistry } from '../../registry/transport.ts';
-import type { RenderOptions } from '../context.ts';
 import type { Runner } from '../render.ts';
 import { writeTree } from '../write-tree.ts';
 import { cacheFolder, FetchCache } from './cache.ts';
@@ -16,6 +16,13 @@ import { type Access, helmRegistryLogins } from './helm-logins.ts';
 import { HostGuard, mirrorOf } from './hosts.ts';
 import { FETCH_LIMITS } from './limits.ts';
 import { filesInArchive, filesOfChart } from './unpack.ts';
+
+export interface FetchOptions {
+  config: Config;
+  fetch?: boolean;
+  onProgress?: (text: string) => void;
+  onNotice?: (text: string) => void;
+}
 
 /** The login that a URL itself holds. */
 export const accessIn = ({ username, password }: URL): Access =>
@@ -30,7 +37,7 @@ export class Client {
   private readonly results = new Map<string, unknown>();
 
   constructor(
-    private readonly options: RenderOptions,
+    private readonly options: FetchOptions,
     readonly runner: Runner,
   ) {
     const { config, onNotice } = options;

@@ -132,19 +132,25 @@ async function submodulesOf(url: string, bare: string, commit: string, client: C
   );
 }
 
+function withinLimits(files: TreeFile[]): TreeFile[] {
+  const { files: most, unpackedBytes } = FETCH_LIMITS;
+  if (files.length <= most && sumOf(files, ({ content }) => content.length) <= unpackedBytes) return files;
+  throw new RequestError(`it holds more than ${most} files or ${inMebibytes(unpackedBytes)}`);
+}
+
 /** `levels` is how deep to go into submodules. */
 async function filesAt(url: string, commit: string, levels: number | undefined, client: Client): Promise<TreeFile[]> {
   client.guard.check(remoteOf(url).url);
   const bare = await client.once(`commit ${url} ${commit}`, () => repositoryWith(url, commit, client));
   const entries = await entriesOf(bare, commit, client.runner);
-  let files = await filesOf(bare, entries, client.runner);
+  let files = withinLimits(await filesOf(bare, entries, client.runner));
   const links = entries.filter(({ type }) => type === 'commit');
   if (levels === undefined || links.length === 0) return files;
   if (levels === 0) throw new RequestError(`its submodules are nested more than ${FETCH_LIMITS.depth} deep`);
   const addresses = await submodulesOf(url, bare, commit, client);
   for (const { path, id } of links) {
     const inner = await filesAt(client.mirrorOf(addresses.get(path) ?? ''), id, levels - 1, client);
-    files = files.concat(inner.map((file) => ({ ...file, path: `${path}/${file.path}` })));
+    files = withinLimits(files.concat(inner.map((file) => ({ ...file, path: `${path}/${file.path}` }))));
   }
   return files;
 }
@@ -153,10 +159,6 @@ export async function clone({ url, ref, submodules }: RemoteRepository, client: 
   const { commit, version } = await resolve(url, ref || 'HEAD', client);
   const folder = await client.once(`tree ${url} ${commit} ${!!submodules}`, async () => {
     const files = await filesAt(url, commit, submodules ? FETCH_LIMITS.depth : undefined, client);
-    if (files.length > FETCH_LIMITS.files || sumOf(files, ({ content }) => content.length) > FETCH_LIMITS.unpackedBytes)
-      throw new RequestError(
-        `it holds more than ${FETCH_LIMITS.files} files or ${inMebibytes(FETCH_LIMITS.unpackedBytes)}`,
-      );
     const tree = client.runner.newFolder();
     writeTree(files, tree);
     return tree;

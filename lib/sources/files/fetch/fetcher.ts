@@ -2,9 +2,9 @@
 import pLimit from 'p-limit';
 import { compareText, getOrCreate } from '../../../support/collections.ts';
 import { RequestError } from '../../cluster/request-error.ts';
-import type { Context, Fetched, RenderOptions } from '../context.ts';
+import type { Account, Fetched } from '../account.ts';
 import { asRenderFailure, RenderFailure, type Runner } from '../render.ts';
-import type { Client } from './client.ts';
+import type { Client, FetchOptions } from './client.ts';
 import { mirrorOf, withoutLogin } from './hosts.ts';
 import { FETCH_LIMITS } from './limits.ts';
 
@@ -36,7 +36,7 @@ export class Fetcher {
   private finished = 0;
 
   constructor(
-    private readonly options: RenderOptions,
+    private readonly options: FetchOptions,
     private readonly runner: Runner,
   ) {}
 
@@ -72,7 +72,7 @@ export class Fetcher {
   }
 }
 
-export function enterInAccount(fetched: Fetched, { account }: Context): void {
+export function enterInAccount(fetched: Fetched, { account }: { account: Account }): void {
   const isKnown = account.fetched.some(({ url, digest }) => url === fetched.url && digest === fetched.digest);
   if (isKnown) return;
   // In an order that does not depend on which server was quicker.
@@ -81,7 +81,10 @@ export function enterInAccount(fetched: Fetched, { account }: Context): void {
 }
 
 /** Throws a RenderFailure with the cause not-fetched or fetch-failed. */
-export async function fetchOnce(wanted: Wanted, context: Context): Promise<FetchedFolder> {
+export async function fetchOnce(
+  wanted: Wanted,
+  context: { fetcher: Fetcher; account: Account },
+): Promise<FetchedFolder> {
   const { folder, version, digest } = await context.fetcher.get(wanted);
   const fetched = { url: withoutLogin(wanted.url), ...(version && { version }), digest };
   enterInAccount(fetched, context);

@@ -62,7 +62,8 @@ export async function pull(artifact: RemoteArtifact, as: 'chart' | 'files', clie
   const version = digest ? undefined : await tagOf(artifact, repository, client);
   const reference = digest || (version ?? '').replaceAll('+', '_');
   // Only a chart's version is taken to stay what it is. Any other tag may move.
-  const name = digest || (as === 'chart' && isExactVersion(version)) ? `${url} ${reference}` : undefined;
+  const name =
+    digest || (as === 'chart' && isExactVersion(version)) ? `${url} ${reference} ${Boolean(insecure)}` : undefined;
   const kept = name && !semver ? cache.named(name) : undefined;
   const isKept = kept && (!digest || digestOf(kept) === digest);
   const manifest = isKept ? parseManifest(kept, digestOf(kept)) : await manifestAt(reference, repository);
