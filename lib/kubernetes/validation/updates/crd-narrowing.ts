@@ -115,7 +115,7 @@ function ruleNarrowings(old: CrdSchema, now: CrdSchema): Narrowing[] {
     ['x-kubernetes-validations', index],
     !known.includes(textOf(validation)) &&
       !holdsForOldValues(validation.rule, old, now) &&
-      `has the new rule ${quoted(validation.rule)}`,
+      `has the new rule ${quoted(validation.rule)}, which may refuse what it took before`,
   ]);
 }
 
