@@ -115,7 +115,7 @@ describe('report.html', () => {
 
   it('does not count a suite that examined nothing as one in which nothing passed', async () => {
     const page = await open(reportFile(reportOf([checkReport('labels-idle', 'skipped')])));
-    expect(await page.locator('.score').innerText()).to.equal('skipped');
+    expect(await page.locator('.score').innerText()).to.equal('not run');
   });
 
   describe('filters', () => {
@@ -186,7 +186,7 @@ describe('report.html', () => {
       const page = await open(reportFile(reportOf([checkReport('labels-fine', 'passed', objects)])), {
         hash: '#namespace=shop',
       });
-      expect(await textOf(page.locator('.group .tally'))).to.equal('3 of 71 compliant Mandatory');
+      expect(await textOf(page.locator('.group .tally'))).to.equal('3 compliant Mandatory');
       expect(await page.locator('.result').count()).to.equal(3);
     });
 

@@ -268,11 +268,13 @@ describe('an aggregated API that is down', () => {
     expect((await run('labels-syntax')).status).to.equal(0);
   });
 
-  it('turns to error only the checks that read every kind', async () => {
+  it('turns to error only the checks that read every kind, or look for pods in custom kinds', async () => {
     await register('widgets.example.com');
-    const { status, report } = await run('labels-syntax,images-digest-pinned');
-    const [labels, images] = ['labels', 'images'].map((name) => report.checks.find(({ suite }) => suite === name));
-    expect([status, labels.status, images.status]).to.eql([3, 'error', 'passed']);
+    const { status, report } = await run('labels-syntax,images-digest-pinned,operator-version-pinned');
+    const [labels, images, operator] = ['labels', 'images', 'operator'].map((name) =>
+      report.checks.find(({ suite }) => suite === name),
+    );
+    expect([status, labels.status, images.status, operator.status]).to.eql([3, 'error', 'error', 'skipped']);
     expect(labels.reason).to.include('widgets.example.com/v1 is unavailable');
   });
 });

@@ -73,8 +73,9 @@ export const strangersIn: View<(namespace: string) => Resident[]> = defineView({
       const { owners, broken } = ownerChains(object);
       const isPod = isA(object, POD);
       if (named.has(object) || owners.some((owner) => isA(owner, CATALOG_SOURCE))) return [];
-      const operand = owners.find((owner) => operandKinds.has(typeKeyOf(owner)));
-      if (operand)
+      // The nearest decides, since a named operator may itself be another's operand.
+      const operand = owners.find((owner) => named.has(owner) || operandKinds.has(typeKeyOf(owner)));
+      if (operand && !named.has(operand))
         return [{ object, offence: isPod ? 'operandPods' : 'declaredWorkloads', note: describeObject(operand) }];
       if (owners.some((owner) => isOperatorIn(object.metadata.namespace, owner))) return [];
       const unread = broken.find((link) => link.unread)?.unread;
