@@ -78,7 +78,11 @@ class ManifestReader {
         continue;
       }
       this.duplicates(parsed);
+      const before = this.entries.length;
       for (const document of parsed.documents) this.document(document, itemType, parsed.items);
+      const first = this.entries[before];
+      if (first && parsed.duplicates.length > 0)
+        first.repeatedKeys = parsed.duplicates.map(({ steps }) => fieldPath('', ...steps));
     }
   }
 

@@ -87,7 +87,7 @@ function withCopiedData(object: Parameters, installation: Installation): Paramet
   const [namespace, name = ''] = from.split('/');
   const source = annotationOf(object, 'copyFrom') && installation.findNamed({ kind: 'ConfigMap', name, namespace });
   if (source) return { ...object, data: valueAt(source, 'data') };
-  const message = `it copies the data of ${from} into a ConfigMap, and the input holds no ConfigMap of that name. Add it`;
+  const message = `it copies the data of ${from} into a ConfigMap, and nothing in the input deploys that to its cluster, or several things do. Add it beside the set`;
   return void installation.leaveUnseen(new RenderFailure(message, { cause: 'no-source' }), 'A part of it');
 }
 
