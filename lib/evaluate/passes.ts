@@ -5,7 +5,7 @@ import type { KubeObject } from '../kubernetes/api/objects.ts';
 import type { Entry, Snapshot } from '../snapshot/snapshot.ts';
 import { Store } from '../snapshot/store.ts';
 import type { Unit } from '../snapshot/units.ts';
-import { groupBy, lazy } from '../support/collections.ts';
+import { groupBy, lazy, unique } from '../support/collections.ts';
 import { InputResolver } from './inputs.ts';
 
 /** One unit, or the loose objects, with what it may see around it. */
@@ -48,10 +48,15 @@ export function passesOver(snapshot: Snapshot, config: Config): Pass[] {
   if (units.length === 0) return [new Pass(snapshot, entries, config)];
 
   const positions = groupBy(entries.keys(), (position) => entries[position]?.unit);
+  // A loose installer that was rendered whole tells nothing to a unit but its own, and there may be thousands.
+  const loose = positions.get(undefined) ?? [];
+  const installers = groupBy(loose, (position) => entries[position]?.installs?.units[0]);
+  const shared = loose.filter((position) => !entries[position]?.installs || entries[position].installs.unseen);
+  const looseAround = (seen: Unit[]): number[] =>
+    unique([...shared, ...seen.flatMap(({ name }) => installers.get(name) ?? [])]);
   const deployments = groupBy(units, ({ deployment }) => deployment);
   const passOver = (unit: Unit | undefined, seen: Unit[]): Pass => {
-    const visible = [undefined, ...seen.map(({ name }) => name)]
-      .flatMap((name) => positions.get(name) ?? [])
+    const visible = [...(unit ? looseAround(seen) : loose), ...seen.flatMap(({ name }) => positions.get(name) ?? [])]
       .sort((a, b) => a - b)
       .flatMap((position) => entries[position] ?? [])
       .filter((entry) => !entry.fact || entry.unit === undefined || entry.unit === unit?.name);

@@ -36,7 +36,13 @@ export function defineView<Value, Uses extends Views = Record<never, never>>(vie
 }
 
 /** These views and all that they use. */
-export const viewsBehind = (views: Views): View<unknown>[] =>
-  unique(Object.values(views).flatMap((view) => [view, ...viewsBehind(view.uses)]));
+// Every unit asks this of every check.
+const known = new WeakMap<Views, View<unknown>[]>();
+
+export function viewsBehind(views: Views): View<unknown>[] {
+  const all = known.get(views) ?? unique(Object.values(views).flatMap((view) => [view, ...viewsBehind(view.uses)]));
+  known.set(views, all);
+  return all;
+}
 
 export const needsOf = (views: Views): Need[] => viewsBehind(views).flatMap((view) => view.needs);
