@@ -1,8 +1,10 @@
 import { expect } from 'chai';
 import * as z from 'zod';
 import { applicationFields } from '../lib/sources/files/renderers/argo/application-fields.ts';
+import { applicationSetSchema, generatorSchema } from '../lib/sources/files/renderers/argo/application-set-fields.ts';
 import { kustomizationFields } from '../lib/sources/files/renderers/flux/kustomization.ts';
 import { helmReleaseFields } from '../lib/sources/files/renderers/flux/release.ts';
+import { providerSchema, resourceSetSchema } from '../lib/sources/files/renderers/flux/resource-set-inputs.ts';
 import * as sources from '../lib/sources/files/renderers/flux/source-fields.ts';
 import { readPackageFile } from '../lib/support/package-files.ts';
 
@@ -18,6 +20,10 @@ const TABLES = {
   HelmRepository: [sources.helmRepositoryFields],
   HelmChart: [sources.helmChartFields, /^sourceRef\.namespace$/],
   ArtifactGenerator: [sources.artifactGeneratorFields],
+  ApplicationSet: [applicationSetSchema],
+  generator: [generatorSchema],
+  ResourceSet: [resourceSetSchema],
+  ResourceSetInputProvider: [providerSchema],
   Application: [applicationFields, /^sourceHydrator\.drySource\.(chart|name|ref|tagPrefix)$/],
 };
 

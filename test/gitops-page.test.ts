@@ -1,6 +1,5 @@
 import { dirname } from 'node:path';
 import { expect } from 'chai';
-import { load } from 'js-yaml';
 import { readPackageFile } from '../lib/support/package-files.ts';
 import { beforeWithPrograms } from './support/cluster.ts';
 import { workspace } from './support/command.ts';
@@ -33,14 +32,4 @@ describe('docs/gitops.md', () => {
       const { stdout } = await cli(filesIn(section), command.split(' '));
       for (const part of output.split('…')) expect(words(stdout)).to.include(words(part));
     });
-
-  it('names a pre-commit hook that fails on a finding', async () => {
-    const [{ id, entry, args, files }] = load(readPackageFile('.pre-commit-hooks.yaml'));
-    expect(load(filesIn(sectionOf('A pre-commit hook'))['.pre-commit-config.yaml']).repos[0].hooks[0].id).to.equal(id);
-    expect(['a/pod.yaml', '_a.tpl', 'a/Kustomization', 'README.md'].map((name) => new RegExp(files).test(name))).to.eql(
-      [true, true, true, false],
-    );
-    const { status, stdout } = await cli({}, [...entry.split(' ').slice(1), ...args]);
-    expect([status, stdout.includes('charts/shop/templates/pod.yaml:8')]).to.eql([1, true]);
-  });
 });

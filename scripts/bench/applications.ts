@@ -1,0 +1,36 @@
+// Argo CD Applications that each deploy a folder of their own. Ten times as many may take ten times as long.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { dump } from 'js-yaml';
+import { packageFile } from '../../lib/support/package-files.ts';
+import { compare, type Figure } from './measure.ts';
+import { range } from './workload.ts';
+
+function writeApplications(repository: string, count: number): void {
+  mkdirSync(join(repository, 'argocd'), { recursive: true });
+  for (const index of range(count)) {
+    const name = `app-${index}`;
+    const spec = {
+      project: 'default',
+      destination: { name: 'in-cluster', namespace: name },
+      source: { repoURL: 'https://git.example.com/shop.git', path: `apps/${name}` },
+    };
+    const metadata = { name, namespace: 'argocd' };
+    const application = { apiVersion: 'argoproj.io/v1alpha1', kind: 'Application', metadata, spec };
+    const containers = [{ name: 'main', image: 'registry.example.com/shop:1.0' }];
+    const pod = { apiVersion: 'v1', kind: 'Pod', metadata: { name }, spec: { containers } };
+    mkdirSync(join(repository, 'apps', name), { recursive: true });
+    writeFileSync(join(repository, 'apps', name, 'pod.yaml'), dump(pod));
+    writeFileSync(join(repository, 'argocd', `${name}.yaml`), dump(application));
+  }
+}
+
+/** By the number of Applications. */
+export function measureApplications(folder: string, counts = [400, 4000], rounds = 3): Promise<Record<string, Figure>> {
+  const commands = counts.map((count): [string, string[]] => {
+    const name = `applications-${count}`;
+    writeApplications(join(folder, name), count);
+    return [`${count} Applications`, [process.execPath, packageFile('dist/cli.js'), 'run', '--from', name]];
+  });
+  return compare(Object.fromEntries(commands), rounds, folder);
+}
