@@ -3,7 +3,7 @@ import type { Unit } from '../../snapshot/units.ts';
 export type Fetched = NonNullable<NonNullable<Unit['rendering']>['fetched']>[number];
 
 /** What went into one unit beside the files that it names. */
-export interface Account {
+export interface UnitAccount {
   fetched: Fetched[];
   /** Sentences on what was assumed. */
   notes: string[];

@@ -6,7 +6,7 @@ import { DEFAULT_RELEASE, parseRelease } from '../../kubernetes/api/releases.ts'
 import { servedApis } from '../../kubernetes/api/served.ts';
 import type { Entry } from '../../snapshot/snapshot.ts';
 import { lazy } from '../../support/collections.ts';
-import type { Account } from './account.ts';
+import type { UnitAccount } from './account.ts';
 import type { Exclusion } from './exclude.ts';
 import type { FetchOptions } from './fetch/client.ts';
 import { Fetcher } from './fetch/fetcher.ts';
@@ -26,7 +26,7 @@ export interface RenderOptions extends FetchOptions {
 }
 
 /** The cluster that charts are rendered for. */
-export class Target {
+export class TargetCluster {
   /** As the user gave it, such as 1.34. */
   readonly version: string;
   private readonly customApis: Set<string>;
@@ -66,21 +66,21 @@ export class Target {
 
 export interface Context extends RenderOptions {
   runner: Runner;
-  target: Target;
+  target: TargetCluster;
   files: SourceFiles;
   layers: Layers;
   fetcher: Fetcher;
-  account: Account;
+  account: UnitAccount;
 }
 
-const newAccount = (): Account => ({ fetched: [], notes: [], uses: [] });
+const newAccount = (): UnitAccount => ({ fetched: [], notes: [], uses: [] });
 
 /** The run's context, with an account of the unit's own. */
 export const forUnit = (context: Context): Context => ({ ...context, account: newAccount() });
 
 export function createContext(options: RenderOptions): Context {
   const files = new SourceFiles(options.texts);
-  const target = new Target(options.config.kubernetes);
+  const target = new TargetCluster(options.config.kubernetes);
   const runner = new Runner();
   const fetcher = new Fetcher(options, runner);
   return { ...options, runner, target, files, layers: new Layers(files), fetcher, account: newAccount() };

@@ -2,11 +2,11 @@
 import { parseObject, RequestError } from '../cluster/request-error.ts';
 import { type Endpoint, onwardUrl } from './endpoint.ts';
 import type { Login } from './logins.ts';
-import type { Request } from './transport.ts';
+import type { HttpRequest } from './transport.ts';
 
 const isHeaderSafe = (token: unknown): token is string => typeof token === 'string' && /^[!-~]+$/.test(token);
 
-function tokenRequest(url: URL, query: Record<string, string>, { basic, identityToken }: Login): Request {
+function tokenRequest(url: URL, query: Record<string, string>, { basic, identityToken }: Login): HttpRequest {
   if (identityToken) {
     const form = { ...query, grant_type: 'refresh_token', refresh_token: identityToken, client_id: 'kube-certify' };
     const headers = { 'content-type': 'application/x-www-form-urlencoded' };

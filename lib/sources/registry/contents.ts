@@ -4,7 +4,7 @@ import { type Build, IMAGE_LABELS } from '../../snapshot/registry-answers.ts';
 import { valueAt } from '../../support/field-path.ts';
 import { shortened } from '../../support/text.ts';
 import { parseObject, RequestError } from '../cluster/request-error.ts';
-import type { Descriptor, Manifest, Repository } from './repository.ts';
+import type { Descriptor, OciManifest, Repository } from './repository.ts';
 
 const MOST_MEMBERS = 200;
 const LONGEST_TEXT = 1000;
@@ -25,14 +25,14 @@ const isRunnable = ({ os }: Platform): boolean => os !== 'unknown';
 
 const isIndex = ({ mediaType }: Descriptor): boolean => /\.(index|list)\./.test(String(mediaType));
 
-async function memberOf(repository: Repository, { digest }: Descriptor): Promise<Manifest> {
+async function memberOf(repository: Repository, { digest }: Descriptor): Promise<OciManifest> {
   const manifest = await repository.manifest(digest);
   if (manifest) return manifest;
   throw new RequestError(`it lacks ${digest}, which the image's index lists`);
 }
 
 /** What an index lists, with the members of any index in it. A lone manifest is its own member. */
-export async function membersOf(repository: Repository, { digest, manifests }: Manifest): Promise<Descriptor[]> {
+export async function membersOf(repository: Repository, { digest, manifests }: OciManifest): Promise<Descriptor[]> {
   const members = [...(manifests ?? [{ digest }])];
   for (const member of members) {
     if (members.length > MOST_MEMBERS) throw new RequestError(`its index lists more than ${MOST_MEMBERS} manifests`);
@@ -41,7 +41,7 @@ export async function membersOf(repository: Repository, { digest, manifests }: M
   return members;
 }
 
-const imagesIn = async (repository: Repository, manifest: Manifest): Promise<Descriptor[]> =>
+const imagesIn = async (repository: Repository, manifest: OciManifest): Promise<Descriptor[]> =>
   (await membersOf(repository, manifest)).filter(
     (member) => !isIndex(member) && isRunnable(platformIn(member.platform)),
   );
@@ -59,11 +59,11 @@ async function buildOf(repository: Repository, member: Descriptor): Promise<Buil
   };
 }
 
-export const buildsOf = async (repository: Repository, manifest: Manifest): Promise<Build[]> =>
+export const buildsOf = async (repository: Repository, manifest: OciManifest): Promise<Build[]> =>
   Promise.all((await imagesIn(repository, manifest)).map((member) => buildOf(repository, member)));
 
 /** An index names the platforms itself, which saves two requests for each. */
-export const platformsOf = async (repository: Repository, manifest: Manifest): Promise<Platform[]> =>
+export const platformsOf = async (repository: Repository, manifest: OciManifest): Promise<Platform[]> =>
   Promise.all(
     (await imagesIn(repository, manifest)).map(async (member) =>
       member.platform ? platformIn(member.platform) : (await buildOf(repository, member)).platform,

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { isLoopback } from '../cluster/proxy.ts';
 import { RequestError } from '../cluster/request-error.ts';
-import { type Reply, type Request, type Transport } from './transport.ts';
+import { type Reply, type HttpRequest, type Transport } from './transport.ts';
 
 const PARALLEL_REQUESTS = 6;
 const MOST_REDIRECTS = 5;
@@ -52,7 +52,7 @@ export class Endpoint {
   ) {}
 
   /** The reply at the end of any redirects, and where it came from. Throws a RequestError once the retries run out. */
-  async send(request: Request): Promise<Reply & { url: URL }> {
+  async send(request: HttpRequest): Promise<Reply & { url: URL }> {
     for (let attempt = 1; ; attempt++) {
       while (this.pausedUntil > Date.now()) await sleep(this.pausedUntil - Date.now());
       if (this.outage) throw this.outage;
@@ -78,7 +78,7 @@ export class Endpoint {
     return error;
   }
 
-  private async follow(first: Request): Promise<Reply & { url: URL }> {
+  private async follow(first: HttpRequest): Promise<Reply & { url: URL }> {
     let request = first;
     for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
       const reply = await this.transport.send(request);

@@ -9,7 +9,7 @@ import { RequestError } from '../cluster/request-error.ts';
 import { buildsOf, membersOf, platformsOf } from './contents.ts';
 import { Endpoint } from './endpoint.ts';
 import { Logins } from './logins.ts';
-import { type Manifest, Repository } from './repository.ts';
+import { type OciManifest, Repository } from './repository.ts';
 import { readPublicKey, signatureOf } from './signatures.ts';
 import { Transport, urlOfRegistry } from './transport.ts';
 
@@ -20,7 +20,7 @@ interface Resolved {
   repository: Repository;
   image: ImageReference;
   digest: string;
-  manifest(): Promise<Manifest>;
+  manifest(): Promise<OciManifest>;
   key(): KeyObject;
 }
 
@@ -109,7 +109,7 @@ export class Registries {
         const noun = reference === image.digest ? 'digest' : 'tag';
         return { missing: `${source} has no ${noun} ${reference} in ${target.repository}`, isAbsent: true };
       }
-      const manifest = async (): Promise<Manifest> =>
+      const manifest = async (): Promise<OciManifest> =>
         (await repository.manifest(digest)) ?? Promise.reject(new RequestError(`it lists ${digest} but lacks it`));
       return { found: await READERS[topic]({ repository, image, digest, manifest, key: () => this.keyIn(key) }) };
     } catch (error) {

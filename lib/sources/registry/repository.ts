@@ -20,7 +20,7 @@ const MOST_PAGES = { referrers: 10, tags: 200 };
 /** Names another manifest or a blob. */
 export type Descriptor = Record<string, unknown> & { digest: string };
 
-export interface Manifest {
+export interface OciManifest {
   digest: string;
   /** Only an index has them. */
   manifests?: Descriptor[];
@@ -46,7 +46,7 @@ function descriptorsIn(list: unknown): Descriptor[] {
   throw new RequestError('it sent a malformed manifest');
 }
 
-export function parseManifest(bytes: Buffer, digest: string): Manifest {
+export function parseManifest(bytes: Buffer, digest: string): OciManifest {
   const { schemaVersion, manifests, config, layers } = parseObject(bytes.toString()) ?? {};
   if (schemaVersion !== 2) throw new RequestError('what it sent is no OCI or Docker manifest of schema 2');
   return config
@@ -58,7 +58,7 @@ export class Repository {
   /** By origin, since a redirect may lead to another registry. */
   private readonly authorizations = new Map<string, Promise<string | undefined>>();
   private readonly digests = new Map<string, Promise<string | undefined>>();
-  private readonly manifests = new Map<string, Promise<Manifest | undefined>>();
+  private readonly manifests = new Map<string, Promise<OciManifest | undefined>>();
   private readonly blobs = new Map<string, Promise<Buffer>>();
 
   constructor(
@@ -81,7 +81,7 @@ export class Repository {
     });
   }
 
-  manifest(reference: string): Promise<Manifest | undefined> {
+  manifest(reference: string): Promise<OciManifest | undefined> {
     return getOrCreate(this.manifests, reference, async () => {
       const reply = await this.request('GET', `manifests/${reference}`);
       if (reply.status === 404) return undefined;

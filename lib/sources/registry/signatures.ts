@@ -6,7 +6,7 @@ import { UsageError } from '../../support/errors.ts';
 import { valueAt } from '../../support/field-path.ts';
 import { readText } from '../../support/read-text.ts';
 import { parseObject, RequestError } from '../cluster/request-error.ts';
-import { type Descriptor, type Manifest, type Repository, tagFor } from './repository.ts';
+import { type Descriptor, type OciManifest, type Repository, tagFor } from './repository.ts';
 
 const BUNDLE = 'application/vnd.dev.sigstore.bundle';
 // An attestation is a bundle too, and says something else than "I vouch for this image".
@@ -54,7 +54,7 @@ async function verifierFor({ asymmetricKeyType }: KeyObject): Promise<typeof isS
 }
 
 /** A layer is a bundle, or in the older format a payload with its signature in an annotation. */
-function candidatesIn({ layers }: Manifest, repository: Repository, digest: string, key: KeyObject): Candidate[] {
+function candidatesIn({ layers }: OciManifest, repository: Repository, digest: string, key: KeyObject): Candidate[] {
   return layers.map((layer) => async () => {
     const signature = valueAt(layer, 'annotations', SIGNATURE_ANNOTATION);
     const isBundle = String(layer.mediaType).startsWith(BUNDLE);

@@ -19,7 +19,7 @@ import { systemAuthorities } from '../cluster/tls.ts';
 // The size up to which the distribution specification has registries take a manifest.
 const LARGEST_BODY = 4 * 2 ** 20;
 
-export interface Request {
+export interface HttpRequest {
   method: 'GET' | 'HEAD' | 'POST';
   url: URL;
   headers?: OutgoingHttpHeaders;
@@ -84,7 +84,7 @@ export class Transport {
 
   constructor(private readonly options: TransportOptions) {}
 
-  async send({ method, url, headers, body, tls }: Request): Promise<Reply> {
+  async send({ method, url, headers, body, tls }: HttpRequest): Promise<Reply> {
     const { timeout, idleTimeout, largestBody = LARGEST_BODY, guard } = this.options;
     guard?.check(url);
     const route = await getOrCreate(this.routes, url.origin, () => this.routeTo(url));

@@ -12,7 +12,7 @@ import { type Reply, Transport, urlOfRegistry } from '../../registry/transport.t
 import type { Runner } from '../render.ts';
 import { writeTree } from '../write-tree.ts';
 import { cacheFolder, FetchCache } from './cache.ts';
-import { type Access, helmRegistryLogins } from './helm-logins.ts';
+import { type RepositoryAccess, helmRegistryLogins } from './helm-logins.ts';
 import { HostGuard, mirrorOf } from './hosts.ts';
 import { FETCH_LIMITS } from './limits.ts';
 import { filesInArchive, filesOfChart } from './unpack.ts';
@@ -25,7 +25,7 @@ export interface FetchOptions {
 }
 
 /** The login that a URL itself holds. */
-export const accessIn = ({ username, password }: URL): Access =>
+export const accessIn = ({ username, password }: URL): RepositoryAccess =>
   username ? { headers: { authorization: `Basic ${basicOf(unescape(username), unescape(password))}` } } : {};
 
 export class Client {
@@ -70,13 +70,13 @@ export class Client {
   }
 
   /** The reply at the end of any redirects. */
-  request(url: URL, access: Access = accessIn(url)): Promise<Reply & { url: URL }> {
+  request(url: URL, access: RepositoryAccess = accessIn(url)): Promise<Reply & { url: URL }> {
     const endpoint = this.endpointAt(url);
     const bare = Object.assign(new URL(url), { username: '', password: '' });
     return endpoint.inTurn(() => endpoint.send({ method: 'GET', url: bare, ...access }));
   }
 
-  async get(url: URL, access?: Access): Promise<Buffer> {
+  async get(url: URL, access?: RepositoryAccess): Promise<Buffer> {
     const { status, body } = await this.request(url, access);
     if (status === 200) return body;
     throw new RequestError(`it answered the request for ${url.pathname} with HTTP ${status}`, { status });

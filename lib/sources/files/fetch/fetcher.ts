@@ -2,7 +2,7 @@
 import pLimit from 'p-limit';
 import { compareText, getOrCreate } from '../../../support/collections.ts';
 import { RequestError } from '../../cluster/request-error.ts';
-import type { Account, Fetched } from '../account.ts';
+import type { UnitAccount, Fetched } from '../account.ts';
 import { asRenderFailure, RenderFailure, type Runner } from '../render.ts';
 import type { Client, FetchOptions } from './client.ts';
 import { mirrorOf, withoutLogin } from './hosts.ts';
@@ -72,7 +72,7 @@ export class Fetcher {
   }
 }
 
-export function enterInAccount(fetched: Fetched, { account }: { account: Account }): void {
+export function enterInAccount(fetched: Fetched, { account }: { account: UnitAccount }): void {
   const isKnown = account.fetched.some(({ url, digest }) => url === fetched.url && digest === fetched.digest);
   if (isKnown) return;
   // In an order that does not depend on which server was quicker.
@@ -83,7 +83,7 @@ export function enterInAccount(fetched: Fetched, { account }: { account: Account
 /** Throws a RenderFailure with the cause not-fetched or fetch-failed. */
 export async function fetchOnce(
   wanted: Wanted,
-  context: { fetcher: Fetcher; account: Account },
+  context: { fetcher: Fetcher; account: UnitAccount },
 ): Promise<FetchedFolder> {
   const { folder, version, digest } = await context.fetcher.get(wanted);
   const fetched = { url: withoutLogin(wanted.url), ...(version && { version }), digest };

@@ -8,10 +8,10 @@ import { readText } from '../../../support/read-text.ts';
 import { RequestError } from '../../cluster/request-error.ts';
 import { systemAuthorities } from '../../cluster/tls.ts';
 import { basicOf } from '../../registry/logins.ts';
-import type { Request } from '../../registry/transport.ts';
+import type { HttpRequest } from '../../registry/transport.ts';
 import { listAt, SourceFiles, textAt } from '../source-files.ts';
 
-export type Access = Pick<Request, 'headers' | 'tls'>;
+export type RepositoryAccess = Pick<HttpRequest, 'headers' | 'tls'>;
 
 function helmFolder(): string {
   const { HELM_CONFIG_HOME, XDG_CONFIG_HOME, APPDATA } = process.env;
@@ -29,7 +29,7 @@ export const helmRepositories = (): unknown[] =>
     'repositories',
   );
 
-function trustOf(entry: unknown): Access['tls'] {
+function trustOf(entry: unknown): RepositoryAccess['tls'] {
   try {
     const [ca, cert, key] = ['caFile', 'certFile', 'keyFile'].map((name) => {
       const file = textAt(entry, name);
@@ -48,7 +48,7 @@ function trustOf(entry: unknown): Access['tls'] {
 }
 
 /** How to ask for `file` of a repository. As in Helm, another host gets the login only by --pass-credentials. */
-export function helmAccess(repository: URL, file: URL): Access | undefined {
+export function helmAccess(repository: URL, file: URL): RepositoryAccess | undefined {
   const bare = (address = ''): string | undefined => URL.parse(address)?.href.replace(/\/+$/, '');
   const entry = helmRepositories().find((each) => bare(textAt(each, 'url')) === bare(repository.href));
   if (!entry || (file.origin !== repository.origin && valueAt(entry, 'pass_credentials_all') !== true))

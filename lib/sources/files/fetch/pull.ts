@@ -3,7 +3,7 @@ import { DIGEST } from '../../../kubernetes/images/image-reference.ts';
 import { compilePattern } from '../../../support/patterns.ts';
 import { quoted } from '../../../support/text.ts';
 import { RequestError } from '../../cluster/request-error.ts';
-import { type Manifest, parseManifest, digestOf, type Repository } from '../../registry/repository.ts';
+import { type OciManifest, parseManifest, digestOf, type Repository } from '../../registry/repository.ts';
 import type { Client } from './client.ts';
 import type { Download } from './fetcher.ts';
 import { highestTag, isExactVersion } from './versions.ts';
@@ -49,7 +49,7 @@ async function tagOf(
   throw new RequestError(`it has no version that fits ${semver}`);
 }
 
-async function manifestAt(reference: string, repository: Repository): Promise<Manifest> {
+async function manifestAt(reference: string, repository: Repository): Promise<OciManifest> {
   if (!DIGEST.test(reference) && !/^\w[\w.-]{0,127}$/.test(reference))
     throw new RequestError(`${quoted(reference)} is no tag or digest`);
   return (await repository.manifest(reference)) ?? Promise.reject(new RequestError(`it has no ${reference}`));
@@ -68,7 +68,7 @@ export async function pull(artifact: RemoteArtifact, as: 'chart' | 'files', clie
   const isKept = kept && (!digest || digestOf(kept) === digest);
   const manifest = isKept ? parseManifest(kept, digestOf(kept)) : await manifestAt(reference, repository);
 
-  const withType = (types: unknown[]): Manifest['layers'] =>
+  const withType = (types: unknown[]): OciManifest['layers'] =>
     manifest.layers.filter((each) => types.includes(each.mediaType));
   const [layer] = mediaType
     ? withType([mediaType])
