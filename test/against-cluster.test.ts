@@ -56,7 +56,7 @@ const INSTALLERS = {
 
 describe('--against cluster', () => {
   const plane = useEmptyCluster();
-  const inNamespace = (namespace, objects) => documents(objects).replaceAll('"shop"', `"${namespace}"`);
+  const inNamespace = (namespace, objects) => JSON.stringify({ apiVersion: 'v1', kind: 'List', items: objects }).replaceAll('"shop"', `"${namespace}"`);
 
   async function against(namespace, objects, ...args) {
     const place = workspace({ 'new.yaml': inNamespace(namespace, objects) });

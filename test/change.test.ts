@@ -179,8 +179,8 @@ describe('--since', () => {
       'source.yaml': source('1.0.0'),
       'values.yaml': configMap('cache', { 'values.yaml': 'replicas: 1' }),
       'broken.yaml': 'apiVersion: v1\nkind: Pod\nmetadata: [',
-      'tools/helmfile.yaml': 'releases: [{name: db, chart: vendor/db, values: [db.txt]}]',
-      'tools/db.txt': 'a: 1',
+      'tools/helmfile.yaml': 'releases: [{name: db, chart: vendor/db, values: [db.yaml]}]',
+      'tools/db.yaml': 'a: 1',
     };
 
     it('passes a change beside it', async () => {
@@ -193,7 +193,7 @@ describe('--since', () => {
       "the version in a release's source": { 'source.yaml': source('2.0.0') },
       "a ConfigMap with a release's values": { 'values.yaml': configMap('cache', { 'values.yaml': 'replicas: 2' }) },
       'a file that still does not parse': { 'broken.yaml': 'apiVersion: v1\nkind: Job\nmetadata: [' },
-      "a file of another tool's project": { 'tools/db.txt': 'a: 2' },
+      "a file of another tool's project": { 'tools/db.yaml': 'a: 2' },
     }))
       it(`is incomplete if it edits ${what}`, async () => {
         const { status, change } = await after(FILES, edits);

@@ -15,6 +15,9 @@ export interface ChangeEvidence {
   differences: Difference[];
 }
 
+/** What another tool may read besides its own sources. Not so the settings in a folder such as .github. */
+const VALUE_FILE = /^(?!(.*\/)?\.\w[^/]*\/).*\.(ya?ml|json|gotmpl|tpl|env|properties)$/;
+
 const identityOf = (unit: string | undefined, kind: string, namespace: string | undefined, name: string): string =>
   JSON.stringify([unit, kind, namespace, name]);
 
@@ -34,20 +37,18 @@ function mayMean(reference: unknown, installer: KubeObject, { apiVersion, kind, 
   return isTaken && typeof wanted === 'string' && kind.endsWith(wanted) && namespace === metadata.namespace;
 }
 
-/** By `identityOf`, the objects that changed, and the installers that take something from one. */
-function changedIdentities({ snapshot, differences }: ChangeEvidence): Set<string> {
+/** By `identityOf`, the objects that changed, and the installers that take something that did. */
+function changedIdentities({ since, snapshot, differences }: ChangeEvidence): Set<string> {
   const byName = groupBy(
     differences.map(({ entry }) => entry.object),
     // An ExternalSecret may name its Secret otherwise.
     (object) => valueAt(object, 'spec', 'target', 'name') ?? object.metadata.name,
   );
-  const takers = snapshot.entries.filter(
-    ({ object, installs }) =>
-      installs?.unseen !== undefined &&
-      referencesIn(object.spec).some((reference) =>
-        byName.get(valueAt(reference, 'name') as string)?.some((changed) => mayMean(reference, object, changed)),
-      ),
-  );
+  const takesChangedObject = ({ object }: Entry): boolean =>
+ referencesIn(object.spec).some((reference) => byName.get(valueAt(reference, 'name') as string)?.some((changed) => mayMean(reference, object, changed)));
+const deploysChangedFile = ({ object, origin }: Entry): boolean =>
+ since.touchedInstallers.some(({ kind, name, file }) => kind === object.kind && name === object.metadata.name && file === origin?.file);
+const takers = snapshot.entries.filter((entry) => entry.installs?.unseen && (takesChangedObject(entry) || deploysChangedFile(entry)));
   return new Set([...differences.map(({ entry }) => entry), ...takers].map(identityOfEntry));
 }
 
@@ -62,15 +63,17 @@ export function unseenOfChange(
   const changed = changedIdentities(evidence);
   const objects = new Set(snapshot.entries.map(identityOfEntry));
   const rendered = new Set(snapshot.entries.map(({ unit }) => unit));
-  const isEdited = ({ unit, location }: Problem | Unseen): boolean =>
+  const digests = new Set(earlier.coverage?.unseen.map(({ digest }) => digest));
+const valueFiles = since.changedFiles.filter((file) => VALUE_FILE.test(file));
+const isEdited = ({ unit, location }: Problem | Unseen): boolean =>
     files.has(location?.file ?? '') || (unit !== undefined && !rendered.has(unit) && since.touchedUnits.includes(unit));
   const isChanged = (entry: Unseen): boolean => {
     const { unit, kind, namespace, name } = entry;
-    // It is a file, a unit, or a project of another tool that goes by its folder.
-    if (!objects.has(identityOf(unit, kind, namespace, name)))
-      return isEdited(entry) || since.changedFiles.some((file) => name === '.' || file.startsWith(`${name}/`));
-    const isTouched = since.touchedInstallers.some((other) => other.kind === kind && other.name === name);
-    return isTouched || changed.has(identityOf(unit, kind, namespace, name));
+    const identity = identityOf(unit, kind, namespace, name);
+    if (objects.has(identity)) return changed.has(identity);
+    // It is a file, a unit, or a project of another tool that goes by its folder. Skaffold only names images.
+const mayTake = (file: string): boolean => kind !== 'Skaffold' && (name === '.' || file.startsWith(`${name}/`));
+return isEdited(entry) || !digests.has(entry.digest) || valueFiles.some(mayTake);
   };
   function newAmong<Item>(
     itemsOf: (report: Report) => Item[],

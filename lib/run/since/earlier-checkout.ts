@@ -1,5 +1,6 @@
 // Reads a checkout as it was at the merge base.
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join, parse, relative, sep } from 'node:path';
 import type { Config } from '../../config/config.ts';
 import { findConfigFile } from '../../config/load.ts';
@@ -49,8 +50,12 @@ export class EarlierCheckout {
   static async at(ref: string, options: FileOptions, runner: Runner): Promise<EarlierCheckout> {
     const root = checkoutOf(options);
     try {
-      const checkout = new EarlierCheckout(root, await mergeBase(root, ref, runner), runner.newFolder());
-      checkout.files = await writeEarlierTree(root, checkout.commit, checkout.folder, runner);
+      const commit = await mergeBase(root, ref, runner);
+// Not one of the runner's folders, whose paths renderers take for those of copies.
+const mirror = realPath(mkdtempSync(join(tmpdir(), 'kube-certify-earlier-')));
+runner.onClose(() => rmSync(mirror, { recursive: true, force: true, maxRetries: 3 }));
+const checkout = new EarlierCheckout(root, commit, mirror);
+      checkout.files = await writeEarlierTree(root, commit, checkout.folder, runner);
       const ignored = options.from.find((path) => !checkout.isInGit(path));
       if (ignored)
         throw new UsageError(`Git has no file in ${ignored}, so it has no earlier state there. Use --against.`);
@@ -99,7 +104,14 @@ export class EarlierCheckout {
     }
   }
 
-  /** With the flags of this run. Nothing if the commit's config does not load. */
+  /** Reads the working tree, in which TMPDIR may have put the mirror. */
+readLater(options: FileOptions): Promise<Snapshot> {
+ const { config } = options;
+ const exclude = [...config.inputs.exclude, ...(isBelow(this.mirror, this.root) ? [this.mirror] : [])];
+ return readFiles({ ...options, config: { ...config, inputs: { ...config.inputs, exclude } } });
+}
+
+/** With the flags of this run. Nothing if the commit's config does not load. */
   async config(selection: Selection): Promise<Config | undefined> {
     const { config: given, isConfigFound } = selection;
     const named = typeof given === 'string' ? this.pathThere(given) : undefined;
@@ -116,8 +128,8 @@ export class EarlierCheckout {
   }
 
   /** What did not exist or could not be read at all is an empty state, so that all of the later one is new. */
-  read(options: FileOptions): Promise<Snapshot> {
-    const { from, values = [], config } = options;
+  readEarlier(options: FileOptions): Promise<Snapshot> {
+const { from, values = [], config } = options;
     const move = (path: string): string => this.pathThere(path);
     const present = (paths: string[]): string[] =>
       paths.filter((path) => !this.isChanged(path) || existsSync(this.mirrored(realPath(path)))).map(move);

@@ -10,7 +10,7 @@ import { installerOf } from '../../kubernetes/pods/installers.ts';
 import { type Since, withEarlier } from '../../snapshot/earlier.ts';
 import type { Entry, Snapshot } from '../../snapshot/snapshot.ts';
 import { reportedPath } from '../../sources/files/paths.ts';
-import { type FileOptions, readFiles } from '../../sources/files/read-files.ts';
+import type { FileOptions } from '../../sources/files/read-files.ts';
 import { Runner } from '../../sources/files/render.ts';
 import { MATTERS_TO_OTHERS, mayMention } from '../../sources/files/unit-inputs.ts';
 import { isNamedLikeManifest } from '../../sources/files/walk.ts';
@@ -20,8 +20,10 @@ import { EarlierCheckout } from './earlier-checkout.ts';
 import { type Decision, type Edits, UnitFilter } from './unit-filter.ts';
 
 const TAKES_DATA = /\b(valuesFrom|substituteFrom|inputsFrom)\b/;
-const HOLDS_DATA = /kind\\?["']?:\s*\\?["']?(ConfigMap|\w*Secret)\b|(configMap|secret)Generator/;
+const HOLDS_DATA = /kind["']?:\s*["']?(ConfigMap|\w*Secret)\b|(configMap|secret)Generator/;
 const REMOTE = /:\/\/|github\.com|git@/;
+
+const anyOf = (patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'));
 
 const foldersAbove = (path: string): string[] =>
   path === '.' ? [] : [posix.dirname(path), ...foldersAbove(posix.dirname(path))];
@@ -29,19 +31,17 @@ const foldersAbove = (path: string): string[] =>
 function editsIn({ root, folder, files: { tracked, changed } }: EarlierCheckout, isFetching?: boolean): Edits {
   const folders = new Set(changed.flatMap(foldersAbove));
   const texts = [...tracked.map((path) => join(folder, path)), ...changed.map((path) => join(root, path))];
-  const patterns = [
-    MATTERS_TO_OTHERS,
-    // An application may take its values or variables from any unit.
-    ...(mayMention(texts.filter(isNamedLikeManifest), TAKES_DATA) ? [HOLDS_DATA] : []),
-    ...(isFetching ? [REMOTE] : []),
-  ];
+  const always = [MATTERS_TO_OTHERS, ...(isFetching ? [REMOTE] : [])];
+  // An application may take its values or variables from any unit.
+  const data = mayMention(texts.filter(isNamedLikeManifest), TAKES_DATA) ? [HOLDS_DATA] : [];
   return {
     files: new Set(changed),
     folders,
     touchAChart: [...tracked, ...changed].some(
       (path) => posix.basename(path) === 'Chart.yaml' && folders.has(posix.dirname(path)),
     ),
-    needed: new RegExp(patterns.map(({ source }) => source).join('|')),
+    needed: anyOf([...always, ...data]),
+neededInSettings: anyOf(always),
   };
 }
 
@@ -107,7 +107,7 @@ async function readBoth(
     const filter = new UnitFilter(checkout.folder, edits, (key) => wantsAll || wanted.has(key));
     const { skips, onRendered } = filter;
     const own = { ...options, config: earlierConfig ?? config, skips, onRendered };
-    return { filter, snapshot: await complete(await checkout.read(own)) };
+    return { filter, snapshot: await complete(await checkout.readEarlier(own)) };
   };
   const readLater = async ({ decisions }: UnitFilter): Promise<Reading> => {
     const isWanted = (key: string, signature: string): boolean =>
@@ -115,7 +115,7 @@ async function readBoth(
     const filter = new UnitFilter(checkout.root, edits, isWanted);
     const { skips, onRendered } = filter;
     const own = { ...options, skips, onRendered };
-    return { filter, snapshot: await complete(await readFiles(own)) };
+    return { filter, snapshot: await complete(await checkout.readLater(own)) };
   };
 
   let earlier = await readEarlier();

@@ -18,6 +18,8 @@ export interface Edits {
   touchAChart: boolean;
   /** Finds, in a unit's files, what another unit may need. */
   needed: RegExp;
+/** The same for its values and patches. */
+neededInSettings: RegExp;
 }
 
 export interface Decision {
@@ -66,14 +68,14 @@ export class UnitFilter {
   }
 
   private isInDoubt(paths: string[], signature: string): boolean {
-    const { folders, touchAChart, needed } = this.edits;
+    const { folders, touchAChart, needed, neededInSettings } = this.edits;
     const inputs = inputsOf(paths);
     const charts = paths
       .filter(isChartFolder)
       .flatMap((chart) => [`${chart}/Chart.yaml`, `${chart}/requirements.yaml`]);
     return (
       inputs.length === 0 ||
-      needed.test(signature) ||
+      neededInSettings.test(signature) ||
       inputs.some((path) => !isBelow(path, this.root) || (folders.has(this.fromRoot(path)) && isFolder(path))) ||
       (touchAChart && mayMention(charts, /\bdependencies["']?:/)) ||
       inputs.some((path) => getOrCreate(this.needed, path, () => mayMention([path], needed)))
