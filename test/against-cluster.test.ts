@@ -44,7 +44,7 @@ const RELEASE = [
   object('v1', 'PersistentVolumeClaim', 'data', { spec: claim }),
   object('v1', 'Secret', 'login', { stringData: { word: 'CANARY' } }),
   object('rbac.authorization.k8s.io/v1', 'RoleBinding', 'web', {
-    roleRef: { kind: 'ClusterRole', name: 'view' },
+    roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', name: 'view' },
     subjects: [{ kind: 'Group', name: 'staff' }],
   }),
 ];
@@ -56,7 +56,8 @@ const INSTALLERS = {
 
 describe('--against cluster', () => {
   const plane = useEmptyCluster();
-  const inNamespace = (namespace, objects) => JSON.stringify({ apiVersion: 'v1', kind: 'List', items: objects }).replaceAll('"shop"', `"${namespace}"`);
+  const inNamespace = (namespace, objects) =>
+    JSON.stringify({ apiVersion: 'v1', kind: 'List', items: objects }).replaceAll('"shop"', `"${namespace}"`);
 
   async function against(namespace, objects, ...args) {
     const place = workspace({ 'new.yaml': inNamespace(namespace, objects) });

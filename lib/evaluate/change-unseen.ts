@@ -5,14 +5,14 @@ import type { Since } from '../snapshot/earlier.ts';
 import type { Entry, Snapshot } from '../snapshot/snapshot.ts';
 import { groupBy, hasFields } from '../support/collections.ts';
 import { valueAt } from '../support/field-path.ts';
-import type { Difference } from './change-objects.ts';
+import type { ObjectChange } from './change-objects.ts';
 
-type Problem = Report['problems'][number];
+type ListedProblem = Report['problems'][number];
 
 export interface ChangeEvidence {
   since: Since;
   snapshot: Snapshot;
-  differences: Difference[];
+  differences: ObjectChange[];
 }
 
 /** What another tool may read besides its own sources. Not so the settings in a folder such as .github. */
@@ -45,10 +45,16 @@ function changedIdentities({ since, snapshot, differences }: ChangeEvidence): Se
     (object) => valueAt(object, 'spec', 'target', 'name') ?? object.metadata.name,
   );
   const takesChangedObject = ({ object }: Entry): boolean =>
- referencesIn(object.spec).some((reference) => byName.get(valueAt(reference, 'name') as string)?.some((changed) => mayMean(reference, object, changed)));
-const deploysChangedFile = ({ object, origin }: Entry): boolean =>
- since.touchedInstallers.some(({ kind, name, file }) => kind === object.kind && name === object.metadata.name && file === origin?.file);
-const takers = snapshot.entries.filter((entry) => entry.installs?.unseen && (takesChangedObject(entry) || deploysChangedFile(entry)));
+    referencesIn(object.spec).some((reference) =>
+      byName.get(valueAt(reference, 'name') as string)?.some((changed) => mayMean(reference, object, changed)),
+    );
+  const deploysChangedFile = ({ object, origin }: Entry): boolean =>
+    since.touchedInstallers.some(
+      ({ kind, name, file }) => kind === object.kind && name === object.metadata.name && file === origin?.file,
+    );
+  const takers = snapshot.entries.filter(
+    (entry) => entry.installs?.unseen && (takesChangedObject(entry) || deploysChangedFile(entry)),
+  );
   return new Set([...differences.map(({ entry }) => entry), ...takers].map(identityOfEntry));
 }
 
@@ -64,16 +70,16 @@ export function unseenOfChange(
   const objects = new Set(snapshot.entries.map(identityOfEntry));
   const rendered = new Set(snapshot.entries.map(({ unit }) => unit));
   const digests = new Set(earlier.coverage?.unseen.map(({ digest }) => digest));
-const valueFiles = since.changedFiles.filter((file) => VALUE_FILE.test(file));
-const isEdited = ({ unit, location }: Problem | Unseen): boolean =>
+  const valueFiles = since.changedFiles.filter((file) => VALUE_FILE.test(file));
+  const isEdited = ({ unit, location }: ListedProblem | Unseen): boolean =>
     files.has(location?.file ?? '') || (unit !== undefined && !rendered.has(unit) && since.touchedUnits.includes(unit));
   const isChanged = (entry: Unseen): boolean => {
     const { unit, kind, namespace, name } = entry;
     const identity = identityOf(unit, kind, namespace, name);
     if (objects.has(identity)) return changed.has(identity);
     // It is a file, a unit, or a project of another tool that goes by its folder. Skaffold only names images.
-const mayTake = (file: string): boolean => kind !== 'Skaffold' && (name === '.' || file.startsWith(`${name}/`));
-return isEdited(entry) || !digests.has(entry.digest) || valueFiles.some(mayTake);
+    const mayTake = (file: string): boolean => kind !== 'Skaffold' && (name === '.' || file.startsWith(`${name}/`));
+    return isEdited(entry) || !digests.has(entry.digest) || valueFiles.some(mayTake);
   };
   function newAmong<Item>(
     itemsOf: (report: Report) => Item[],

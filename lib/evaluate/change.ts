@@ -1,6 +1,6 @@
 // The part of a report that says what the input changes, and under --since what is newly wrong.
 import type { Config } from '../config/config.ts';
-import type { Change } from '../report/change-schema.ts';
+import type { ChangeReport } from '../report/change-schema.ts';
 import { compareReports } from '../report/compare.ts';
 import { familyOf } from '../report/fingerprint.ts';
 import type { CheckReport, Report, ReportObject } from '../report/report.ts';
@@ -11,7 +11,7 @@ import { groupBy, unique, uniqueSorted } from '../support/collections.ts';
 import { UsageError } from '../support/errors.ts';
 import { fieldChanges } from '../support/field-changes.ts';
 import { Scope } from '../views/scope.ts';
-import { changedObjectOf, type Difference, differencesIn } from './change-objects.ts';
+import { changedObjectOf, type ObjectChange, differencesIn } from './change-objects.ts';
 import { type ChangeEvidence, unseenOfChange } from './change-unseen.ts';
 
 /** Judges the earlier state. Without a config, it takes that of the run. */
@@ -31,14 +31,14 @@ const unjudgedIn = (check?: CheckReport): ReportObject[] =>
   check?.objects.filter(({ status }) => status === 'unknown') ?? [];
 
 /** Whether a check failed to see something that it saw before, or that is new. */
-function missesChange(check: CheckReport, before: CheckReport | undefined, differences: Difference[]): boolean {
+function missesChange(check: CheckReport, before: CheckReport | undefined, differences: ObjectChange[]): boolean {
   const keyOf = ({ fingerprint, unit, reason }: ReportObject): string => `${familyOf(fingerprint)} ${unit} ${reason}`;
   const known = new Set(unjudgedIn(before).map(keyOf));
   if (check.counts.unknown > 0) return unjudgedIn(check).some((object) => !known.has(keyOf(object)));
   return evidenceOfCheck(check).sawOnlyPart && differences.length > 0;
 }
 
-function judged(earlier: Report, later: Report, evidence: ChangeEvidence): Omit<Change, 'units' | 'objects'> {
+function judged(earlier: Report, later: Report, evidence: ChangeEvidence): Omit<ChangeReport, 'units' | 'objects'> {
   const { since, differences } = evidence;
   // With the skipped ones, so that one unit is not taken for another under a new name.
   const skipped = since.skippedUnits.map((name) => ({ name, kind: '', verdict: 'not-applicable' as const }));
@@ -81,7 +81,7 @@ function judged(earlier: Report, later: Report, evidence: ChangeEvidence): Omit<
 }
 
 /** Nothing if the snapshot has no earlier state. */
-export function changeOf(snapshot: Snapshot, report: Report, certify: Certifier): Change | undefined {
+export function changeOf(snapshot: Snapshot, report: Report, certify: Certifier): ChangeReport | undefined {
   const earlier = earlierOf(snapshot);
   if (!earlier) return undefined;
   const { since, against } = earlier;

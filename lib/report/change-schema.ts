@@ -49,6 +49,6 @@ export const changeSchema = z
   })
   .describe('With --since or --against, what the input changes.');
 
-export type Change = z.infer<typeof changeSchema>;
+export type ChangeReport = z.infer<typeof changeSchema>;
 export type ChangedObject = z.infer<typeof changedObject>;
 export type ChangedField = z.infer<typeof field>;

@@ -97,7 +97,7 @@ export function withEarlier(input: Snapshot, replaced: Snapshot, provenance: Pro
 }
 
 /** One object in one of the two states. */
-export interface Version {
+export interface ObjectVersion {
   /** For comparing: where a value was redacted, it has a stand-in. */
   object: KubeObject;
   entry: Entry;
@@ -107,13 +107,13 @@ export interface Version {
 }
 
 export interface Update {
-  before: Version;
-  after: Version;
+  before: ObjectVersion;
+  after: ObjectVersion;
   /** The paths of redacted values that could not be compared. */
   uncompared: string[];
 }
 
-export interface EarlierObject extends Version {
+export interface EarlierObject extends ObjectVersion {
   /** The name that its unit has now, or else had. */
   unitName?: string;
   /** What became of its installer, unless that is gone. */
@@ -133,7 +133,7 @@ export type Earlier = Provenance & {
   unread(type: GroupKind, namespace?: string): string | undefined;
 };
 
-function versionsIn({ header, entries }: Snapshot): (entry: Entry, object?: KubeObject) => Version {
+function versionsIn({ header, entries }: Snapshot): (entry: Entry, object?: KubeObject) => ObjectVersion {
   const units = new Map(header.units?.map((unit) => [unit.name, unit]));
   const installers = new Map(entries.flatMap(({ object, installs }) => installs?.units.map((u) => [u, object]) ?? []));
   return (entry, object = entry.object) => ({

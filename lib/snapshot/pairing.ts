@@ -12,14 +12,14 @@ export function fromRoot({ source }: SnapshotHeader, name: string): string {
   return rest.startsWith('/') ? rest.slice(1) : /^$|^ \(/.test(rest) ? `.${rest}` : name;
 }
 
-interface Candidate {
+interface Pairable {
   entry: Entry;
   identity: string;
   unit?: string;
   file: string;
 }
 
-const candidatesIn = ({ header, entries }: Snapshot): Candidate[] =>
+const candidatesIn = ({ header, entries }: Snapshot): Pairable[] =>
   entries
     .filter(({ fact }) => !fact)
     .map((entry) => ({
@@ -34,8 +34,8 @@ export function pairEntries(earlier: Snapshot, later: Snapshot): Map<Entry, Entr
   const pairs = new Map<Entry, Entry>();
   const taken = new Set<Entry>();
   const [before, after] = [candidatesIn(earlier), candidatesIn(later)];
-  const pairBy = (placeOf: (each: Candidate) => unknown, olds = before, news = after, mustBeSole = false): void => {
-    const keyOf = (each: Candidate): string => JSON.stringify([each.identity, placeOf(each)]);
+  const pairBy = (placeOf: (each: Pairable) => unknown, olds = before, news = after, mustBeSole = false): void => {
+    const keyOf = (each: Pairable): string => JSON.stringify([each.identity, placeOf(each)]);
     // An object of a cluster is what every unit that declares it would replace.
     const free = groupBy(
       olds.filter(({ entry }) => !taken.has(entry) || isObserved(entry.object)),
@@ -58,7 +58,7 @@ export function pairEntries(earlier: Snapshot, later: Snapshot): Map<Entry, Entr
   pairBy(({ unit }) => unit);
 
   // A unit was renamed, or was made of loose files.
-  const homeless = (side: Candidate[], other: Candidate[]): Candidate[] => {
+  const homeless = (side: Pairable[], other: Pairable[]): Pairable[] => {
     const units = new Set(other.map(({ unit }) => unit));
     return side.filter(({ unit }) => unit === undefined || !units.has(unit));
   };

@@ -26,14 +26,14 @@ function matchItems(before: unknown[], after: unknown[]): (number | undefined)[]
   return matches;
 }
 
-type Place = Pick<FieldChange, 'path' | 'label'>;
+type Whereabouts = Pick<FieldChange, 'path' | 'label'>;
 
-function inside({ path, label }: Place, step: PathStep, name?: unknown): Place {
+function inside({ path, label }: Whereabouts, step: PathStep, name?: unknown): Whereabouts {
   const named = typeof name === 'string' ? `${label ?? path}[${name}]` : label && fieldPath(label, step);
   return { path: fieldPath(path, step), ...(named && { label: named }) };
 }
 
-function* listChanges(before: unknown[], after: unknown[], place: Place): Generator<FieldChange> {
+function* listChanges(before: unknown[], after: unknown[], place: Whereabouts): Generator<FieldChange> {
   const matches = matchItems(before, after);
   const order = matches.filter((position) => position !== undefined);
   if (order.some((position, index) => position < (order[index - 1] ?? -1))) return yield { ...place, before, after };
@@ -45,7 +45,11 @@ function* listChanges(before: unknown[], after: unknown[], place: Place): Genera
 }
 
 /** A removed item of a list has its earlier position, and all else its later one. A list in a new order is one change. */
-export function* fieldChanges(before: unknown, after: unknown, place: Place = { path: '' }): Generator<FieldChange> {
+export function* fieldChanges(
+  before: unknown,
+  after: unknown,
+  place: Whereabouts = { path: '' },
+): Generator<FieldChange> {
   if (before === after || (hasFields(before) && isDeepStrictEqual(before, after))) return;
   if (Array.isArray(before) && Array.isArray(after)) yield* listChanges(before, after, place);
   else if (isRecord(before) && isRecord(after))

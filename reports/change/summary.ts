@@ -1,5 +1,5 @@
 // What the terminal, the Markdown and the page say about a change.
-import type { Change, ChangedObject } from '../../lib/report/change-schema.ts';
+import type { ChangeReport, ChangedObject } from '../../lib/report/change-schema.ts';
 import type { CheckReport, Report, ReportObject, Unseen, Verdict } from '../../lib/report/report.ts';
 import { groupBy, sumOf, unique } from '../../lib/support/collections.ts';
 import { listed } from '../../lib/support/text.ts';
@@ -67,7 +67,7 @@ const tallyOf = (objects: ChangedObject[]): string =>
     .flatMap(([count, kind]) => (count > 0 ? `${withSeparators(count)} ${kind}` : []))
     .join(', ');
 
-function unitDiffs({ objects }: Change): UnitDiff[] {
+function unitDiffs({ objects }: ChangeReport): UnitDiff[] {
   const units = [...groupBy(objects, ({ unit }) => unit).values()];
   const alike = groupBy(units, (own) => JSON.stringify(own.map((object) => ({ ...object, unit: !object.unit }))));
   return [...alike.values()].map(([own = [], ...others]) => ({
@@ -81,13 +81,13 @@ function unitDiffs({ objects }: Change): UnitDiff[] {
   }));
 }
 
-function extentOf({ objects, units: { changed, unchanged } }: Change): string {
+function extentOf({ objects, units: { changed, unchanged } }: ChangeReport): string {
   const inCluster = objects.length > 0 ? `In the cluster: ${tallyOf(objects)}.` : 'No object that was seen changes.';
   const total = changed.length + unchanged;
   return total > 0 ? `${inCluster} ${withSeparators(changed.length)} of ${counted(total, 'unit')} changed.` : inCluster;
 }
 
-function historyOf({ findings }: Change): string | undefined {
+function historyOf({ findings }: ChangeReport): string | undefined {
   const { known = 0, fixed = 0 } = findings ?? {};
   const clauses = [
     fixed > 0 && `${counted(fixed, 'finding')} ${fixed === 1 ? 'is' : 'are'} gone`,
@@ -96,7 +96,7 @@ function historyOf({ findings }: Change): string | undefined {
   return clauses.length > 0 ? `${capitalised(listed(clauses))}.` : undefined;
 }
 
-function reasonOf({ verdict }: Change, findings: CheckFindings[]): string {
+function reasonOf({ verdict }: ChangeReport, findings: CheckFindings[]): string {
   if (verdict === 'incomplete') return 'A part of the change could not be seen.';
   const count = (isMandatory: boolean): number =>
     sumOf(findings, ({ check, objects }) => (check.mandatory === isMandatory ? objects.length : 0));
@@ -106,7 +106,7 @@ function reasonOf({ verdict }: Change, findings: CheckFindings[]): string {
     : 'The change brings no finding.';
 }
 
-function configOf({ config }: Change): ChangeSummary['config'] {
+function configOf({ config }: ChangeReport): ChangeSummary['config'] {
   if (!config) return undefined;
   const lenient = config.some(({ path }) => /^(waivers|acceptUnseen)\b/.test(path));
   const sentence = `The change edits the config${lenient ? ' and its waivers' : ''}, and is judged by its own version.`;
@@ -116,7 +116,7 @@ function configOf({ config }: Change): ChangeSummary['config'] {
 const picked = <Item>(items: Item[] = [], positions: number[] = []): Item[] =>
   positions.flatMap((position) => items[position] ?? []);
 
-export function changeSummaryOf(report: Report, change: Change): ChangeSummary {
+export function changeSummaryOf(report: Report, change: ChangeReport): ChangeSummary {
   const { since, commit = '', against = '' } = change;
   const [fresh, waived] = [new Set(change.findings?.new), new Set(change.findings?.waived)];
   const alike = ({ reason, location }: ReportObject): unknown => [reason, location];

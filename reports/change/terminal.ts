@@ -1,6 +1,6 @@
 // A change in a terminal: what changes in the cluster, what is newly wrong, and last the verdict.
 import type { Colors } from 'picocolors/types.js';
-import type { Change } from '../../lib/report/change-schema.ts';
+import type { ChangeReport } from '../../lib/report/change-schema.ts';
 import type { Report } from '../../lib/report/report.ts';
 import { printable } from '../../lib/support/text.ts';
 import { problemText, waiverText } from '../caveats.ts';
@@ -93,7 +93,7 @@ const textOf = (blocks: string[][], width: number): string =>
 /** Under --against, it goes before the summary of the run. Under --since, it takes its place. */
 export function renderChange(
   report: Report,
-  change: Change,
+  change: ChangeReport,
   files: string[],
   colors: Colors,
   width = Infinity,

@@ -17,7 +17,7 @@ const ATOMIC = new Set(['selector', 'nodeSelector', 'versions', 'rules', 'subjec
 const BOOKKEEPING =
   /^(apiVersion|kind|status)$|^([\w-]+\.toolkit\.fluxcd\.io\/name(space)?|meta\.helm\.sh\/.*|argocd\.argoproj\.io\/(tracking-id|instance)|app\.kubernetes\.io\/(managed-by|instance))$/;
 
-interface Field {
+interface FieldStates {
   live: unknown;
   declared: unknown;
   /** The declared value with its defaults, as the server writes it. */
@@ -46,7 +46,7 @@ function appliedList(live: unknown[], declared: unknown[], admitted: unknown[], 
   return (others.length > 0 ? all.sort((a, b) => a.position - b.position) : all).map(({ value }) => value);
 }
 
-function appliedMap({ live, declared, admitted, owned }: Field): Record<string, unknown> {
+function appliedMap({ live, declared, admitted, owned }: FieldStates): Record<string, unknown> {
   const keys = unique([live, declared].flatMap((map) => (isRecord(map) ? Object.keys(map) : [])));
   const fields = keys.map((key) => {
     const field = { live: valueAt(live, key), declared: valueAt(declared, key), admitted: valueAt(admitted, key) };
@@ -58,7 +58,7 @@ function appliedMap({ live, declared, admitted, owned }: Field): Record<string, 
   return Object.fromEntries(fields.filter(([, value]) => value !== undefined));
 }
 
-function applied(field: Field): unknown {
+function applied(field: FieldStates): unknown {
   const { live, declared, admitted, owned } = field;
   if (isDeepStrictEqual(live, declared) || (declared === undefined && (!owned || admitted instanceof Unknown)))
     return live;

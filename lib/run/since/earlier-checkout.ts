@@ -51,10 +51,10 @@ export class EarlierCheckout {
     const root = checkoutOf(options);
     try {
       const commit = await mergeBase(root, ref, runner);
-// Not one of the runner's folders, whose paths renderers take for those of copies.
-const mirror = realPath(mkdtempSync(join(tmpdir(), 'kube-certify-earlier-')));
-runner.onClose(() => rmSync(mirror, { recursive: true, force: true, maxRetries: 3 }));
-const checkout = new EarlierCheckout(root, commit, mirror);
+      // Not one of the runner's folders, whose paths renderers take for those of copies.
+      const mirror = realPath(mkdtempSync(join(tmpdir(), 'kube-certify-earlier-')));
+      runner.onClose(() => rmSync(mirror, { recursive: true, force: true, maxRetries: 3 }));
+      const checkout = new EarlierCheckout(root, commit, mirror);
       checkout.files = await writeEarlierTree(root, commit, checkout.folder, runner);
       const ignored = options.from.find((path) => !checkout.isInGit(path));
       if (ignored)
@@ -105,13 +105,13 @@ const checkout = new EarlierCheckout(root, commit, mirror);
   }
 
   /** Reads the working tree, in which TMPDIR may have put the mirror. */
-readLater(options: FileOptions): Promise<Snapshot> {
- const { config } = options;
- const exclude = [...config.inputs.exclude, ...(isBelow(this.mirror, this.root) ? [this.mirror] : [])];
- return readFiles({ ...options, config: { ...config, inputs: { ...config.inputs, exclude } } });
-}
+  readLater(options: FileOptions): Promise<Snapshot> {
+    const { config } = options;
+    const exclude = [...config.inputs.exclude, ...(isBelow(this.mirror, this.root) ? [this.mirror] : [])];
+    return readFiles({ ...options, config: { ...config, inputs: { ...config.inputs, exclude } } });
+  }
 
-/** With the flags of this run. Nothing if the commit's config does not load. */
+  /** With the flags of this run. Nothing if the commit's config does not load. */
   async config(selection: Selection): Promise<Config | undefined> {
     const { config: given, isConfigFound } = selection;
     const named = typeof given === 'string' ? this.pathThere(given) : undefined;
@@ -129,7 +129,7 @@ readLater(options: FileOptions): Promise<Snapshot> {
 
   /** What did not exist or could not be read at all is an empty state, so that all of the later one is new. */
   readEarlier(options: FileOptions): Promise<Snapshot> {
-const { from, values = [], config } = options;
+    const { from, values = [], config } = options;
     const move = (path: string): string => this.pathThere(path);
     const present = (paths: string[]): string[] =>
       paths.filter((path) => !this.isChanged(path) || existsSync(this.mirrored(realPath(path)))).map(move);

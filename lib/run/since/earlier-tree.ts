@@ -3,6 +3,7 @@
 import { copyFileSync, existsSync, lstatSync, mkdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { entriesOf, filesOf, git } from '../../sources/files/git.ts';
+import { isFolder } from '../../sources/files/paths.ts';
 import type { Runner } from '../../sources/files/render.ts';
 import { textIn } from '../../sources/files/unit-inputs.ts';
 import { type TreeFile, writeTree } from '../../sources/files/write-tree.ts';
@@ -16,6 +17,7 @@ export interface TreeFiles {
   changed: string[];
 }
 
+const OWN_OUTPUT = /(^|\/)(kube-certify-results\/|report\.json$)/;
 const DEPENDENCY_LISTS = ['Chart.yaml', 'Chart.lock', 'requirements.yaml', 'requirements.lock'];
 
 const pathsIn = (listing: string): string[] => listing.split('\0').filter(Boolean);
@@ -24,7 +26,7 @@ const withoutCr = (content: Buffer): string => content.toString('latin1').replac
 
 function isAsBefore({ path, content, isLink }: TreeFile, root: string): boolean {
   const file = join(root, path);
-  const stats = existsSync(dirname(file)) ? lstatSync(file, { throwIfNoEntry: false }) : undefined;
+  const stats = isFolder(dirname(file)) ? lstatSync(file, { throwIfNoEntry: false }) : undefined;
   if (isLink) return stats?.isSymbolicLink() === true && readlinkSync(file) === content.toString();
   return stats?.isFile() === true && withoutCr(readFileSync(file)) === withoutCr(content);
 }
@@ -63,7 +65,7 @@ export async function writeEarlierTree(
     ask(...others).then(pathsIn),
     ask('rev-parse', '--absolute-git-dir'),
   ]);
-  const suspects = new Set([...edited, ...untracked]);
+  const suspects = new Set([...edited, ...untracked.filter((path) => !OWN_OUTPUT.test(path))]);
   const isStored = ({ path, mode }: (typeof entries)[number]): boolean => suspects.has(path) || mode === '120000';
   const stored = await filesOf(root, entries.filter(isStored), runner);
   const tracked = entries.filter(({ type }) => type === 'blob').map(({ path }) => path);

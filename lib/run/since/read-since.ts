@@ -17,7 +17,7 @@ import { isNamedLikeManifest } from '../../sources/files/walk.ts';
 import { unique } from '../../support/collections.ts';
 import type { Selection } from '../prepare.ts';
 import { EarlierCheckout } from './earlier-checkout.ts';
-import { type Decision, type Edits, UnitFilter } from './unit-filter.ts';
+import { type UnitChoice, type ChangedPaths, UnitFilter } from './unit-filter.ts';
 
 const TAKES_DATA = /\b(valuesFrom|substituteFrom|inputsFrom)\b/;
 const HOLDS_DATA = /kind["']?:\s*["']?(ConfigMap|\w*Secret)\b|(configMap|secret)Generator/;
@@ -28,7 +28,7 @@ const anyOf = (patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source 
 const foldersAbove = (path: string): string[] =>
   path === '.' ? [] : [posix.dirname(path), ...foldersAbove(posix.dirname(path))];
 
-function editsIn({ root, folder, files: { tracked, changed } }: EarlierCheckout, isFetching?: boolean): Edits {
+function editsIn({ root, folder, files: { tracked, changed } }: EarlierCheckout, isFetching?: boolean): ChangedPaths {
   const folders = new Set(changed.flatMap(foldersAbove));
   const texts = [...tracked.map((path) => join(folder, path)), ...changed.map((path) => join(root, path))];
   const always = [MATTERS_TO_OTHERS, ...(isFetching ? [REMOTE] : [])];
@@ -41,7 +41,7 @@ function editsIn({ root, folder, files: { tracked, changed } }: EarlierCheckout,
       (path) => posix.basename(path) === 'Chart.yaml' && folders.has(posix.dirname(path)),
     ),
     needed: anyOf([...always, ...data]),
-neededInSettings: anyOf(always),
+    neededInSettings: anyOf(always),
   };
 }
 
@@ -56,10 +56,10 @@ interface Reading {
 /** The keys of the units that differ in their files, paths or settings, and of those that are deployed with them. */
 function reachedUnits(earlier: UnitFilter, later: UnitFilter): Set<string> {
   const all = [...earlier.decisions.values(), ...later.decisions.values()];
-  const differs = ({ key, isTouched }: Decision): boolean =>
+  const differs = ({ key, isTouched }: UnitChoice): boolean =>
     isTouched || earlier.decisions.get(key)?.signature !== later.decisions.get(key)?.signature;
   const hosts = new Set(all.filter(differs).map(({ host }) => host));
-  const isLopsided = ({ key }: Decision): boolean =>
+  const isLopsided = ({ key }: UnitChoice): boolean =>
     earlier.decisions.get(key)?.isSkipped !== later.decisions.get(key)?.isSkipped;
   return new Set(all.filter((decision) => hosts.has(decision.host) || isLopsided(decision)).map(({ key }) => key));
 }

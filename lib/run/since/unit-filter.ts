@@ -10,7 +10,7 @@ import { inputsOf, isChartFolder, mayMention, type UnitInputs } from '../../sour
 import { getOrCreate } from '../../support/collections.ts';
 
 /** What is known of a change before anything is rendered. Paths start at the checkout's root. */
-export interface Edits {
+export interface ChangedPaths {
   files: Set<string>;
   /** Every folder above a changed file. */
   folders: Set<string>;
@@ -18,11 +18,11 @@ export interface Edits {
   touchAChart: boolean;
   /** Finds, in a unit's files, what another unit may need. */
   needed: RegExp;
-/** The same for its values and patches. */
-neededInSettings: RegExp;
+  /** The same for its values and patches. */
+  neededInSettings: RegExp;
 }
 
-export interface Decision {
+export interface UnitChoice {
   key: string;
   unit: Unit;
   /** The key of the unit with which it is deployed, or its own. */
@@ -40,16 +40,16 @@ const hostOf = (group: Group): Group => (group.joinsParent && group.parent?.unit
 
 export class UnitFilter {
   /** By key, the units of the state. One that an application replaces is not among them. */
-  readonly decisions = new Map<string, Decision>();
+  readonly decisions = new Map<string, UnitChoice>();
   readonly touchedInstallers: Since['touchedInstallers'] = [];
-  private readonly asked = new Map<string, Decision>();
+  private readonly asked = new Map<string, UnitChoice>();
   private readonly needed = new Map<string, boolean>();
   private readonly layers = new Layers(new SourceFiles());
 
   /** `root` is that of the state's tree. `isWanted` can ask for a unit whose files are the same. */
   constructor(
     private readonly root: string,
-    private readonly edits: Edits,
+    private readonly edits: ChangedPaths,
     private readonly isWanted: (key: string, signature: string) => boolean,
   ) {}
 
@@ -110,7 +110,7 @@ export class UnitFilter {
     }
   };
 
-  get skipped(): Decision[] {
+  get skipped(): UnitChoice[] {
     return [...this.decisions.values()].filter(({ isSkipped }) => isSkipped);
   }
 }

@@ -1,14 +1,20 @@
 // The objects under test beside those that they replace, and the rest of the earlier state.
 import { SECRET } from '../../kubernetes/api/kinds.ts';
 import { describeObject, groupKindOf, typeKey, typeKeyOf } from '../../kubernetes/api/objects.ts';
-import { type Earlier, type EarlierObject, earlierOf, type Update, type Version } from '../../snapshot/earlier.ts';
+import {
+  type Earlier,
+  type EarlierObject,
+  earlierOf,
+  type Update,
+  type ObjectVersion,
+} from '../../snapshot/earlier.ts';
 import type { Unseen } from '../../snapshot/unseen.ts';
 import { groupBy, unique } from '../../support/collections.ts';
 import { valueAt } from '../../support/field-path.ts';
 import { Scope } from '../scope.ts';
 import { defineView, type View } from '../view.ts';
 
-export type { EarlierObject, Update, Version };
+export type { EarlierObject, Update, ObjectVersion };
 
 const inEarlierState = (text: string): Unseen => ({
   cause: 'bad-input',
