@@ -1,25 +1,26 @@
 // Renders what reads some files anywhere in their checkout, whatever the run has selected.
 import { homedir, tmpdir } from 'node:os';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Config } from '../config/config.ts';
 import { parseConfig } from '../config/load.ts';
-import type { Snapshot } from '../snapshot/snapshot.ts';
+import type { Entry, Snapshot } from '../snapshot/snapshot.ts';
 import type { RenderOptions } from '../sources/files/context.ts';
 import { isBelow, isFolder, realPath, reportedPath, repositoryRoot } from '../sources/files/paths.ts';
 import { type FileOptions, readFiles } from '../sources/files/read-files.ts';
 import { Layers } from '../sources/files/renderers/kustomize/layers.ts';
-import { SourceFiles } from '../sources/files/source-files.ts';
-import { inputsOf, MATTERS_TO_OTHERS, mayMention } from '../sources/files/unit-inputs.ts';
+import { listAt, SourceFiles, textAt } from '../sources/files/source-files.ts';
+import { inputsOf, MATTERS_TO_OTHERS, mayMention, type UnitInputs } from '../sources/files/unit-inputs.ts';
 import { isChart } from '../sources/files/walk.ts';
 import { remembered, unique } from '../support/collections.ts';
+import { valueAt } from '../support/field-path.ts';
 
 // An application also takes variables and values from these.
 const MATTERS_TO_APPLICATIONS = new RegExp(`${MATTERS_TO_OTHERS.source}|ConfigMap|Secret|configMapGenerator`);
 
 export interface RenderedCheckout {
   snapshot: Snapshot;
-  /** By the name of each unit that was to be rendered, those of the files that it reads. */
-  units: Map<string, { reads: string[]; isApplication: boolean }>;
+  /** By the name of each unit that gave no object, those of the files that it reads. */
+  failed: Map<string, string[]>;
 }
 
 /** The Git checkout. Outside one it is the working folder, unless that holds much besides a project. */
@@ -36,6 +37,14 @@ export const unnarrowed = (config: Config): Config => ({
   inputs: { exclude: [], include: ['**'] },
 });
 
+/** An application whose fields were not understood still says which folders it deploys. */
+function foldersNamedBy({ object: { spec }, origin, installs }: Entry): string[] {
+  if (!origin || installs?.cause !== 'not-understood') return [];
+  const sources = [spec, valueAt(spec, 'source'), ...listAt(spec, 'sources')];
+  const root = checkoutOf(realPath(origin.file));
+  return sources.flatMap((source) => textAt(source, 'path') ?? []).map((path) => realPath(join(root, path)));
+}
+
 /** `files` are real paths. */
 export async function renderCheckout(
   files: ReadonlySet<string>,
@@ -43,29 +52,32 @@ export async function renderCheckout(
 ): Promise<RenderedCheckout> {
   const named = from.filter((path) => path !== '-').map(realPath);
   // A named base is a unit by itself. A named chart may need the flags' values, and has nothing to edit.
-  const paths = unique([...named.map(checkoutOf), ...named.filter((path) => !isFolder(path) || !isChart(path))]);
-  const mayChangeApplications = mayMention([...files], MATTERS_TO_APPLICATIONS);
+  const roots = unique([...named.map(checkoutOf), ...named.filter((path) => !isFolder(path) || !isChart(path))]);
   const layers = new Layers(new SourceFiles(texts));
-  // An application that cannot be planned names only its folder.
   const readFrom = remembered((folder) => {
     const layer = layers.at(folder);
-    return layer
-      ? layers.usedBy(layer).filter((path) => files.has(path))
-      : [...files].filter((file) => isBelow(file, folder));
+    return layer ? layers.usedBy(layer) : [...files].filter((file) => isBelow(file, folder));
   });
-  const units: RenderedCheckout['units'] = new Map();
-  const skips: RenderOptions['skips'] = ({ unit, parent }, { paths }) => {
-    const reads = unique([
-      ...paths.filter((path) => files.has(path)),
-      ...(parent ? paths.filter(isFolder).flatMap(readFrom) : []),
-    ]);
-    const isNeeded =
-      reads.length > 0 ||
-      (parent && mayChangeApplications) ||
-      mayMention(inputsOf(paths), parent ? MATTERS_TO_APPLICATIONS : MATTERS_TO_OTHERS);
-    if (isNeeded && unit) units.set(unit.name, { reads, isApplication: Boolean(parent) });
-    return !isNeeded;
+  // Of an application that cannot be rendered, only the folders are known.
+  const readsOf = ({ paths, installer }: UnitInputs): string[] => {
+    const folders = installer ? [...paths, ...foldersNamedBy(installer)].filter(isFolder) : [];
+    return unique([...paths, ...folders.flatMap(readFrom)]).filter((path) => files.has(path));
   };
-  const options = { from: paths.map(reportedPath), config, texts, fetch, fetchCharts, onProgress, skips };
-  return { snapshot: await readFiles(options), units };
+
+  const mayChangeApplications = mayMention([...files], MATTERS_TO_APPLICATIONS);
+  const asked = new Map<string, UnitInputs>();
+  const skips: RenderOptions['skips'] = ({ unit }, inputs) => {
+    const { paths, installer } = inputs;
+    if (unit) asked.set(unit.name, inputs);
+    if (readsOf(inputs).length > 0 || (installer && mayChangeApplications)) return false;
+    return !mayMention(inputsOf(paths), installer ? MATTERS_TO_APPLICATIONS : MATTERS_TO_OTHERS);
+  };
+  const options = { from: roots.map(reportedPath), config, texts, fetch, fetchCharts, onProgress, skips };
+  const snapshot = await readFiles(options);
+
+  const rendered = new Set(snapshot.entries.map(({ unit }) => unit));
+  // A kustomization that is not listed was replaced by the application that deploys it.
+  const listed = new Set(snapshot.header.units?.map(({ name }) => name));
+  const failed = [...asked].filter(([name, { installer }]) => !rendered.has(name) && (installer ?? listed.has(name)));
+  return { snapshot, failed: new Map(failed.map(([name, inputs]) => [name, readsOf(inputs)])) };
 }

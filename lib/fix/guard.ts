@@ -48,17 +48,6 @@ function* pairsOf(before: Snapshot, after: Snapshot): Generator<[Entry, Entry] |
   }
 }
 
-const unitsWithObjects = ({ entries }: Snapshot): Set<string | undefined> => new Set(entries.map(({ unit }) => unit));
-
-/** The units that were to be rendered and gave nothing. One that an application has replaced is not among them. */
-function failedIn({ snapshot, units }: RenderedCheckout): string[] {
-  const rendered = unitsWithObjects(snapshot);
-  const listed = new Set(snapshot.header.units?.map(({ name }) => name));
-  return [...units].flatMap(([name, { isApplication }]) =>
-    !rendered.has(name) && (isApplication || listed.has(name)) ? name : [],
-  );
-}
-
 /** Whether an edit is to a document that wrote the changed object, and about one of the changed fields. */
 function isLikelyCause(
   { edits, target: { file, site } }: Planned,
@@ -108,8 +97,7 @@ class Guard {
   async run(): Promise<void> {
     if (this.files.size === 0) return;
     const before = await this.before();
-    for (const unit of failedIn(before)) {
-      const reads = before.units.get(unit)?.reads ?? [];
+    for (const [unit, reads] of before.failed) {
       this.holdBack(
         this.kept().filter(({ target }) => reads.includes(target.file.real ?? '')),
         `${unit} reads the file too and cannot be rendered, so what the edit does there is unknown`,
@@ -164,7 +152,7 @@ class Guard {
       if (!(error instanceof UsageError)) throw error;
       return [{ reason: 'what --from names would no longer render' }];
     }
-    const rendered = unitsWithObjects(after.snapshot);
+    const rendered = new Set(after.snapshot.entries.map(({ unit }) => unit));
     const harms: Harm[] = [];
     for (const [entry, later] of pairsOf((await this.before()).snapshot, after.snapshot)) {
       const unit = entry.unit ?? entry.origin?.file ?? '';
