@@ -3,10 +3,17 @@ import { describeObject, isObserved } from '../../lib/kubernetes/api/objects.ts'
 import { describeTarget } from '../../lib/views/references/named-objects.ts';
 import { observedRequirements, requiredObjects } from '../../lib/views/references/required-objects.ts';
 import { deployment, manifests } from '../examples.ts';
-import { ingress, notLookedUp } from './shared.ts';
+import { notLookedUp } from './not-looked-up.ts';
 
 const WHAT =
   "a ConfigMap, claim, ServiceAccount, PriorityClass or RuntimeClass that a pod requires, the StorageClass of a claim that is not bound, the Service of an Ingress or route, and an autoscaler's target";
+
+const ingress = (service: string): string => `
+  apiVersion: networking.k8s.io/v1
+  kind: Ingress
+  metadata: {name: web, uid: 7c1e52b0}
+  spec:
+    defaultBackend: {service: {name: ${service}, port: {number: 80}}}`;
 
 const observedService = `
   apiVersion: v1
@@ -24,8 +31,8 @@ export const exist = defineCheck({
     'The API server accepts a name that leads nowhere. The next pod then does not start, or the traffic gets an error.',
   remediation: 'Correct the name, or create the object. Mark a ConfigMap `optional` if the pod can do without it.',
   examples: {
-    failing: manifests(observedService, ingress('frontend', 'uid: 7c1e52b0')),
-    passing: manifests(observedService, ingress('web', 'uid: 7c1e52b0')),
+    failing: manifests(observedService, ingress('frontend')),
+    passing: manifests(observedService, ingress('web')),
   },
   inputs: { requirements: observedRequirements },
   skipReason: 'No object that was read from a cluster requires another.',

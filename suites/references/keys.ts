@@ -6,7 +6,7 @@ import { configMapKeys } from '../../lib/views/references/config-map-keys.ts';
 import { namedObjects } from '../../lib/views/references/named-objects.ts';
 import { podReferences, type Reference } from '../../lib/views/references/pod-references.ts';
 import { deployment, manifests } from '../examples.ts';
-import { notLookedUp } from './shared.ts';
+import { notLookedUp } from './not-looked-up.ts';
 
 type KeyUse = NonNullable<Reference['keys']>[number];
 

@@ -13,7 +13,7 @@ import { subjects } from '../../lib/views/resources.ts';
 import { containersIn } from '../../lib/views/workloads/containers.ts';
 import type { Workload } from '../../lib/views/workloads/workloads.ts';
 import { deployment, manifests } from '../examples.ts';
-import { notLookedUp } from './shared.ts';
+import { notLookedUp } from './not-looked-up.ts';
 
 const PORT_FIELDS = [
   ...['livenessProbe', 'readinessProbe', 'startupProbe'].flatMap((probe) => [
