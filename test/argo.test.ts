@@ -71,6 +71,7 @@ describe('an Argo CD Application', () => {
     const { pods } = await read({
       'all/top.yaml': podText('top'),
       'all/a/b/deep.yaml': podText('deep'),
+      'all/a/marked.yaml': `# +argocd:skip-file-rendering\n${podText('marked')}`,
       'all/a/skip.yaml': podText('skip'),
       'apps.yaml': [
         application('flat', { path: 'all' }),
@@ -80,7 +81,12 @@ describe('an Argo CD Application', () => {
         }),
       ],
     });
-    expect(pods).to.have.members(['flat: flat/top web:1', 'deep: deep/deep web:1', 'undefined: default/skip web:1']);
+    expect(pods).to.have.members([
+      'flat: flat/top web:1',
+      'deep: deep/deep web:1',
+      'undefined: default/skip web:1',
+      'undefined: default/marked web:1',
+    ]);
   });
 
   it("expands globs with a folder's own files first, and variables as Argo CD does", async () => {
@@ -151,6 +157,29 @@ describe('an Argo CD Application', () => {
     expect([Object.keys(unseen), report.problems]).to.eql([['outside'], []]);
   });
 
+  it("offers a chart its own apiVersions in place of the target's", async () => {
+    const has = (api) => `{{ .Capabilities.APIVersions.Has "${api}" }}`;
+    const { pods } = await read({
+      ...chart('web'),
+      'web/templates/pod.yaml': podText('web', `web:${has('a.test/v1')}-${has('apps/v1/Deployment')}`),
+      'apps.yaml': application('till', { path: 'web', helm: { apiVersions: ['a.test/v1'] } }),
+    });
+    expect(pods).to.eql(['till: till/web web:true-false']);
+  });
+
+  it('shares one rendering with another that has equal inputs', async () => {
+    const same = (name) => application(name, { path: 'web', helm: { releaseName: 'web' } }, { destination: {} });
+    const { entries } = await read({
+      ...chart('web'),
+      'web/templates/pod.yaml': podText('web', 'web:{{ randAlpha 20 }}'),
+      'apps.yaml': ['east', 'west'].map(same),
+    });
+    const [east, west] = entries('Pod').map(({ object }) => object.spec.containers[0].image);
+    expect(east)
+      .to.match(/^web:\w{20}$/)
+      .and.equal(west);
+  });
+
   it('is followed through applications that deploy applications, and itself', async () => {
     const { pods } = await read({
       'apps/all.yaml': [application('root', { path: 'apps' }), application('till', { path: 'web' })],
@@ -172,6 +201,6 @@ describe('an Argo CD Application', () => {
       },
       { exclude: ['old'] },
     );
-    expect([Object.keys(unseen), pods]).to.eql([['jsonnet', 'plugin', 'a'], []]);
+    expect([Object.keys(unseen), pods]).to.eql([['jsonnet', 'plugin'], []]);
   });
 });

@@ -143,6 +143,15 @@ spec:
     ]);
   });
 
+  it('substitutes nothing in an object that opts out', async () => {
+    const { pods } = await read({
+      'app/in.yaml': podText('in', 'web:${A}'),
+      'app/out.yaml': podText('out\n  labels: {kustomize.toolkit.fluxcd.io/substitute: disabled}', 'web:${A}'),
+      'flux.yaml': fluxKustomization('app', { path: 'app', postBuild: { substitute: { A: 'a' } } }),
+    });
+    expect(pods).to.have.members(['app: default/in web:a', 'app: default/out web:${A}']);
+  });
+
   it('is unseen where Flux stops, or where a pod is encrypted', async () => {
     const postBuild = { substitute: { A: 'a' } };
     const { unseen } = await read({

@@ -58,6 +58,24 @@ describe('whose repository an application means', () => {
     });
   });
 
+  it("is told in a worktree too, which also stands for the remote's default branch", async () => {
+    const { pods, unseen } = await read(
+      {
+        'main/.git/config': REMOTE['.git/config'],
+        'main/.git/refs/remotes/origin/HEAD': 'ref: refs/remotes/origin/trunk\n',
+        'main/.git/worktrees/tree/commondir': '../..\n',
+        'tree/.git': 'gitdir: ../main/.git/worktrees/tree\n',
+        'tree/deploy/pod.yaml': podText('web'),
+        'tree/apps.yaml': [
+          application('ours', { path: 'deploy', targetRevision: 'trunk' }),
+          application('theirs', { repoURL: 'https://git.test/other', path: 'deploy' }),
+        ],
+      },
+      { from: ['tree'] },
+    );
+    expect([pods, Object.keys(unseen)]).to.eql([['tree/ours: ours/web web:1'], ['theirs']]);
+  });
+
   it('is guessed without remotes only if the input names one', async () => {
     const files = { 'deploy/pod.yaml': podText('web'), 'a.yaml': application('a', { path: 'deploy' }) };
     expect((await read(files)).units.a.note).to.include('the one repository that it names');
@@ -190,6 +208,18 @@ describe("one of Flux's sources", () => {
     ]);
     expect(result.unseen.built).to.include('built/debug.yaml, which its source leaves out');
     expect(result.entries('Pod').find(({ unit }) => unit === 'till').origin.file).to.equal('web/templates/pod.yaml');
+  });
+
+  it('holds only the folders of a sparse checkout', async () => {
+    const result = await read({
+      'apps/in/pod.yaml': podText('in'),
+      'apps/out/pod.yaml': podText('out'),
+      'flux.yaml': [
+        fluxSource('GitRepository', 'flux-system', { url: SHOP, sparseCheckout: ['apps/in'] }),
+        fluxKustomization('apps', { path: 'apps' }),
+      ],
+    });
+    expect(deployed(result)).to.eql(['apps: default/in web:1']);
   });
 
   it('includes other repositories, and is unseen only where one is lacking', async () => {
