@@ -79,6 +79,13 @@ describe('--since', () => {
     expect((await place.cli(['verify', 'out/report.json', '--from', 'out/s.jsonl'])).status).to.equal(0);
   });
 
+  it('renders every unit for a plain manifest only if that bears on the change', async () => {
+    const service = (app) => object('v1', 'Service', 'front', { spec: { selector: { app }, ports: [{ port: 80 }] } });
+    const edits = { 'prod/kustomization.yaml': overlay('replicas: [{name: web, count: 3}]') };
+    expect((await after({ ...SHOP, 'plain.yaml': service('other') }, edits)).rendered).not.to.include('staging');
+    expect((await after({ ...SHOP, 'plain.yaml': service('web') }, edits)).rendered).to.include('staging');
+  });
+
   it('does not take a new overlay for the one that it replaces', async () => {
     const { status } = await after(SHOP, { staging: null, 'edge/kustomization.yaml': overlay() });
     expect(status).to.equal(1);

@@ -2,13 +2,9 @@
 import { join, posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Config } from '../../config/config.ts';
-import { differencesIn } from '../../evaluate/change-objects.ts';
 import { withoutCredentials } from '../../evaluate/shown-config.ts';
-import { CRD } from '../../kubernetes/api/kinds.ts';
-import { groupOf, isA } from '../../kubernetes/api/objects.ts';
-import { installerOf } from '../../kubernetes/pods/installers.ts';
 import { type Since, withEarlier } from '../../snapshot/earlier.ts';
-import type { Entry, Snapshot } from '../../snapshot/snapshot.ts';
+import type { Snapshot } from '../../snapshot/snapshot.ts';
 import { reportedPath } from '../../sources/files/paths.ts';
 import type { FileOptions } from '../../sources/files/read-files.ts';
 import { Runner } from '../../sources/files/render.ts';
@@ -17,6 +13,7 @@ import { isNamedLikeManifest } from '../../sources/files/walk.ts';
 import { unique } from '../../support/collections.ts';
 import type { Selection } from '../prepare.ts';
 import { EarlierCheckout } from './earlier-checkout.ts';
+import { reachesEveryUnit } from './reach.ts';
 import { type UnitChoice, type ChangedPaths, UnitFilter } from './unit-filter.ts';
 
 const TAKES_DATA = /\b(valuesFrom|substituteFrom|inputsFrom)\b/;
@@ -62,19 +59,6 @@ function reachedUnits(earlier: UnitFilter, later: UnitFilter): Set<string> {
   const isLopsided = ({ key }: UnitChoice): boolean =>
     earlier.decisions.get(key)?.isSkipped !== later.decisions.get(key)?.isSkipped;
   return new Set(all.filter((decision) => hosts.has(decision.host) || isLopsided(decision)).map(({ key }) => key));
-}
-
-/** A CRD validates every unit. A loose object is seen by every unit, and sees them all. */
-function reachesEveryUnit(snapshot: Snapshot): boolean {
-  const changed = differencesIn(snapshot).map(({ entry }) => entry);
-  // An application and its source bear only on the units that they deploy.
-  const isLoose = ({ object, unit, fact }: Entry): boolean =>
-    unit === undefined && !fact && !installerOf(object) && !groupOf(object.apiVersion).endsWith('.fluxcd.io');
-  if (changed.some((entry) => isLoose(entry) || isA(entry.object, CRD))) return true;
-  const namespaces = new Set(snapshot.entries.filter(isLoose).map(({ object }) => object.metadata.namespace));
-  return changed.some(({ object: { metadata } }) =>
-    metadata.namespace ? namespaces.has(metadata.namespace) : namespaces.size > 0,
-  );
 }
 
 /** The files that a config names, and that bear on every unit. */
