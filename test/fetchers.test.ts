@@ -223,6 +223,7 @@ describe('fetching', () => {
       const url = `oci://${registry.host}/shop`;
       expect(await refusalOf(fetchArtifact({ url }, newRun()))).to.include('needs a login');
       logIn(registry.host);
+      const run = newRun();
       for (const [reference, tag] of [
         [{}, 'latest'],
         [{ semver: '*' }, '2.0.0'],
@@ -231,10 +232,10 @@ describe('fetching', () => {
         [{ semver: '1.x', digest: digests['2.0.0'] }, '2.0.0'],
         [{ mediaType: 'second' }, 'second'],
       ]) {
-        const fetched = await fetchArtifact({ url, ...reference }, newRun());
+        const fetched = await fetchArtifact({ url, ...reference }, run);
         expect([textIn(fetched, 'tag'), fetched.digest]).to.eql([tag, digests[tag] ?? digests.latest]);
       }
-      expect(await refusalOf(fetchArtifact({ url, tag: '../../other' }, newRun()))).to.include('no tag');
+      expect(await refusalOf(fetchArtifact({ url, tag: '../../other' }, run))).to.include('no tag');
     });
 
     it("keeps a digest and a chart's version, and asks again for any other tag", async () => {
