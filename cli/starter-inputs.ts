@@ -6,6 +6,8 @@ import { yaml } from './starter-drafts.ts';
 
 const SECRET_TYPE = 'argocd.argoproj.io/secret-type';
 
+const FEW = 3;
+
 const draft = (key: string, why: string, lines: string[]): string[] =>
   lines.length > 0 ? [`# ${why}`, `${key}:`, ...lines.map((line) => `  # ${line}`)] : [];
 
@@ -25,7 +27,7 @@ function labelsFor({ matchLabels, matchExpressions }: Record<string, unknown>): 
   return Object.fromEntries([...Object.entries(isRecord(matchLabels) ? matchLabels : {}), ...terms]);
 }
 
-/** One for each of Argo CD's cluster Secrets in the input, or else one that meets each selector. */
+/** One for each of Argo CD's cluster Secrets in the input, or else one for each of a few selectors, or one for all. */
 function clusterLines(entries: Entry[]): string[] {
   const sets = entries.filter(({ installs }) => installs?.cause === 'needs-clusters');
   if (sets.length === 0) return [];
@@ -37,17 +39,16 @@ function clusterLines(entries: Entry[]): string[] {
     Object.entries(labels)
       .flatMap(([key, value]) => (key === SECRET_TYPE ? [] : `${yaml(key)}: ${yaml(value)}`))
       .join(', ');
+  const each = unique(selectors.map((selector) => flow(labelsFor(selector))));
+  const made = each.length > FEW ? [flow(Object.assign({}, ...selectors.map(labelsFor).reverse()))] : each;
   const clusters =
     secrets.length > 0
       ? secrets.map(({ name, labels }) => [name, flow(labels)])
-      : unique(selectors.map((selector) => flow(labelsFor(selector)))).map((labels, index) => [
-          `cluster-${index + 1}`,
-          labels,
-        ]);
+      : made.map((labels, index) => [`cluster-${index + 1}`, labels]);
   return unique(
     clusters.map(
       ([name = '', labels]) =>
-        `- { name: ${yaml(name)}, server: ${yaml(`https://${name}.example.com`)}, labels: { ${labels} } }`,
+        `- { name: ${yaml(name)}, server: ${yaml(`https://${name}.example.com`)}, labels: {${labels && ` ${labels} `}} }`,
     ),
   );
 }
