@@ -88,6 +88,7 @@ describe('an ApplicationSet', () => {
       set('repeat', [{ merge: { mergeKeys: ['a'], generators: [one, list({ a: 'b' }, { a: 'b' })] } }], { name: 'r' }),
       set('directive', [one], { name: 'directive' }, { templatePatch: 'spec: {$patch: replace}' }),
       set('outside', [git({ files: paths('../*.yaml') })], { name: 'outside' }),
+      set('address', [one], {}, { template: { metadata: { name: 'a' }, spec: { source: { repoURL: '{{url}}' } } } }),
       set('clusters', [{ clusters: {} }], { name: 'clusters' }),
     ];
     const result = await readSets(sets);

@@ -1,5 +1,5 @@
 // The sources of a tool that kube-certify does not run are unseen, once for each project.
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { hashOf } from '../../../snapshot/snapshot.ts';
 import type { Unseen } from '../../../snapshot/unseen.ts';
 import { groupBy, unique } from '../../../support/collections.ts';
@@ -13,7 +13,7 @@ export function projectsOf(files: string[]): Map<string, string[]> {
   const folders = new Set(files.map((file) => dirname(file)));
   function topmost(file: string): string {
     let top = dirname(file);
-    for (let folder = top; !/^(\.\.?|\/)$|\/\.\.$/.test(folder);) {
+    for (let folder = top; folder !== dirname(folder) && basename(folder) !== '..';) {
       folder = dirname(folder);
       if (folders.has(folder)) top = folder;
     }

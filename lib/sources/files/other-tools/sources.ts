@@ -37,7 +37,7 @@ const isYtt = (text: string): boolean =>
 const isIstioOperator = (text: string, { entries }: Manifest): boolean =>
   /^kind: *["']?IstioOperator\b/m.test(text) &&
   !/^kind:(?! *["']?IstioOperator\b)/m.test(text) &&
-  entries.every(({ object }) => groupOf(object.apiVersion) === 'install.istio.io' && !isObserved(object));
+  entries.every(({ object }) => groupOf(object.apiVersion) === 'install.istio.io');
 
 const hasVariableName = (_: string, { entries }: Manifest): boolean =>
   entries.length > 0 && entries.every(({ object }) => /\(\([\w.-]+\)\)/.test(object.metadata.name));
@@ -79,5 +79,8 @@ export const OTHER_TOOLS: OtherTool[] = [
   },
 ];
 
+/** What comes from a cluster is no source, whatever text it carries. */
 export const toolOf = (text: string, manifest: Manifest): OtherTool | undefined =>
-  OTHER_TOOLS.find(({ writes }) => writes?.(text, manifest));
+  manifest.entries.some(({ object }) => isObserved(object))
+    ? undefined
+    : OTHER_TOOLS.find(({ writes }) => writes?.(text, manifest));

@@ -2,7 +2,7 @@
 import { dnsSubdomainFault } from '../../../../kubernetes/labels/label-syntax.ts';
 import { groupBy, hasFields, isRecord } from '../../../../support/collections.ts';
 import { valueAt } from '../../../../support/field-path.ts';
-import { listed, quoted } from '../../../../support/text.ts';
+import { quoted } from '../../../../support/text.ts';
 import type { Planner } from '../../gitops/application.ts';
 import { parseSpec } from '../../gitops/fields.ts';
 import { generatedManifest, valuesIn } from '../../sets/generated.ts';
@@ -14,6 +14,8 @@ import { textAt } from '../../source-files.ts';
 import { applicationSetSchema, type ApplicationSetSpec } from './application-set-fields.ts';
 import { evaluateDeeply, type Templates, templatesOf } from './application-set-templates.ts';
 import { runGenerator } from './generators.ts';
+
+const UNFILLED_ADDRESS = /"repoURL":"[^"]*(\{\{|<no value>)/;
 
 const isEmpty = (value: unknown): boolean => !value || (Array.isArray(value) && value.length === 0);
 
@@ -55,6 +57,15 @@ async function applicationOf(
   return patched(patched(application, patch), { spec: { project: valueAt(application, 'spec', 'project') } });
 }
 
+/** Why Argo CD deploys nothing for the Applications of one name. */
+function faultOf(name: string, applications: unknown[]): string | undefined {
+  if (applications.length > 1 || dnsSubdomainFault(name))
+    return 'the name repeats or is not valid. Correct spec.template.metadata.name';
+  return UNFILLED_ADDRESS.test(JSON.stringify(applications))
+    ? 'its repoURL needs a parameter that its generator does not give. Correct the generator, or the clusters in the config'
+    : undefined;
+}
+
 async function generate(spec: ApplicationSetSpec, installation: Installation): Promise<Manifest[]> {
   async function applicationsOf(generator: unknown, index: number): Promise<unknown[]> {
     // What fails for one generator leaves the others alone.
@@ -73,16 +84,13 @@ async function generate(spec: ApplicationSetSpec, installation: Installation): P
     if (outcome instanceof RenderFailure) installation.leaveUnseen(outcome, 'A part of it');
 
   const byName = groupBy(outcomes.filter(Array.isArray).flat(), (each) => textAt(each, 'metadata', 'name') ?? '');
-  const refused = [...byName].flatMap(([name, { length }]) => (length > 1 || dnsSubdomainFault(name) ? name : []));
-  if (refused.length > 0)
-    installation.leaveUnseen(
-      new RenderFailure(
-        `Argo CD makes no Application whose name repeats or is not valid, and so none named ${listed(refused.map(quoted), 'or', 4)}. Correct spec.template.metadata.name`,
-      ),
-      'A part of it',
-    );
-  return [...byName].flatMap(([name, [application]]) => {
-    if (refused.includes(name)) return [];
+  const faulty = groupBy(byName, ([name, all]) => faultOf(name, all));
+  for (const [fault, { length, 0: first }] of faulty) {
+    if (!fault || !first) continue;
+    const more = length > 1 ? ` (and ${length - 1} more)` : '';
+    installation.leaveUnseen(new RenderFailure(fault), `Its Application ${quoted(first[0])}${more}`);
+  }
+  return (faulty.get(undefined) ?? []).map(([, [application]]) => {
     const metadata = valueAt(application, 'metadata');
     const object = {
       apiVersion: 'argoproj.io/v1alpha1',
