@@ -11,6 +11,8 @@ import { hasFields } from '../../support/collections.ts';
 /** They bear on all in their namespace, without naming it. */
 const NAMESPACE_WIDE = new Set(['Namespace', 'ResourceQuota', 'LimitRange', 'NetworkPolicy', 'OperatorGroup']);
 
+const SELECTOR = /^(?!node).*selectors?$/i;
+
 /** An application and its source bear only on the units that they deploy. */
 const isLoose = ({ object, unit, fact }: Entry): boolean =>
   unit === undefined && !fact && !installerOf(object) && !groupOf(object.apiVersion).endsWith('.fluxcd.io');
@@ -35,7 +37,8 @@ class Mentions {
   private add(value: unknown, isSelector: boolean): void {
     if (typeof value === 'string')
       for (const set of [this.texts, ...(isSelector ? [this.handles] : [])]) set.add(value);
-    else if (hasFields(value)) for (const key in value) this.add(value[key], isSelector || /selectors?$/i.test(key));
+    else if (hasFields(value))
+      for (const key in value) this.add(value[key], isSelector ? key !== 'operator' : SELECTOR.test(key));
   }
 
   mayMeet(other: Mentions): boolean {
