@@ -25,7 +25,7 @@ interface Layout {
 const topOf = (group: Group): Group => (group.parent ? topOf(group.parent) : group);
 const usesOf = (groups: Group[]): Set<string> => new Set(groups.flatMap(({ uses }) => uses));
 
-/** By real path, the folder of the kustomization that could list it. One that is itself a kustomization counts only once it is commented out. */
+/** By real path, the folder of the kustomization that has it among its files, or has it commented out. */
 function ownersOf({ kustomizations, files }: Layout): Map<string, string> {
   return new Map(
     kustomizations.flatMap(({ path, files: own }) => {
