@@ -4,7 +4,15 @@ import { expect } from 'chai';
 import { fix } from '../index.ts';
 import { beforeWithPrograms } from './support/cluster.ts';
 import { pod } from './support/objects.ts';
-import { chart, fluxKustomization, helmRelease, locateRenderers, podText, repository } from './support/repository.ts';
+import {
+  application,
+  chart,
+  fluxKustomization,
+  helmRelease,
+  locateRenderers,
+  podText,
+  repository,
+} from './support/repository.ts';
 
 const [OLD, NEW] = ['beta.kubernetes.io/os', 'kubernetes.io/os'];
 const onLinux = (name, key = OLD) => `${podText(name)}  nodeSelector:\n    ${key}: linux\n`;
@@ -119,6 +127,34 @@ describe("fix's guard", () => {
     const { changes, cause } = await fixed(files, { from: ['base'], checks: 'labels-retired-domain', config });
     expect(changes).to.eql([]);
     expect(cause).to.include('new.example.com/tier');
+  });
+
+  it('renames no label by which an overlay deletes an object', async () => {
+    const patch = JSON.stringify({ $patch: 'delete', apiVersion: 'v1', kind: 'Pod', metadata: { name: 'any' } });
+    const files = {
+      ...layers({ patches: [{ target: { labelSelector: 'old.example.com/debug' }, patch }] }),
+      'base/pods.yaml': [pod('debug', {}, {}, { labels: { 'old.example.com/debug': 'a' } }), pod('web')],
+    };
+    const config = { labels: { retiredDomains: [{ from: 'old.example.com', to: 'new.example.com' }] } };
+    const { changes, cause } = await fixed(files, { checks: 'labels-retired-domain', unsafe: true, config });
+    expect(changes).to.eql([]);
+    expect(cause).to.include('other would deploy another number of objects');
+  });
+
+  it('guards an application that finds its repository only in what --from names', async () => {
+    const files = {
+      'shop/kustomized/kustomization.yaml': 'resources: [pod.yaml]\n',
+      'shop/kustomized/pod.yaml': onLinux('web'),
+      'shop/applications.yaml': [
+        application('plain', { path: 'kustomized' }),
+        application('edge', { path: 'kustomized', kustomize: REMOVAL }),
+      ],
+      'elsewhere.yaml': application('other', { repoURL: 'https://git.test/other.git', path: 'a' }),
+      'base/pods.yaml': '',
+    };
+    const { changes, cause } = await fixed(files, { from: ['shop'] });
+    expect(changes).to.eql([]);
+    expect(cause).to.include('edge would no longer render');
   });
 
   it('edits a base for overlays that are outside the namespaces under test', async () => {

@@ -199,6 +199,15 @@ describe('fix', () => {
       expect([changes.length, report.verdict]).to.eql([1, 'certified']);
     });
 
+    it('pins the container of a base before which a patch has put another', async () => {
+      const { read } = await fixed(
+        withBase('patches: [{path: patch.yaml}]\n', {
+          'prod/patch.yaml': podWith(pinned('agent:1')).replace('main', 'agent'),
+        }),
+      );
+      expect(read('base/web.yaml')).to.equal(podWith(pinned('web:1')));
+    });
+
     it('gives each of two tags an entry of its own', async () => {
       const files = withBase('', {
         'base/web.yaml': `${podWith(tagged('web:1'))}---\n${podWith(tagged('web:2'), 'next')}`,

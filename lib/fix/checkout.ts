@@ -45,14 +45,24 @@ function foldersNamedBy({ object: { spec }, origin, installs }: Entry): string[]
   return sources.flatMap((source) => textAt(source, 'path') ?? []).map((path) => realPath(join(root, path)));
 }
 
+/**
+ * The inputs to render. With more in sight, an application may no longer find its repository or its variables, so the
+ * run's own applications are also rendered as the run sees them.
+ */
+export function inputsAround(from: string[], hasApplications: boolean): string[][] {
+  // A named base is a unit by itself. A named chart may need the flags' values, and has nothing to edit.
+  const named = from.filter((path) => path !== '-').map(realPath);
+  const own = unique(named.filter((path) => !isFolder(path) || !isChart(path)));
+  const whole = unique([...named.map(checkoutOf), ...own]);
+  const inputs = hasApplications && own.length > 0 && own.length < whole.length ? [whole, own] : [whole];
+  return inputs.map((paths) => paths.map(reportedPath));
+}
+
 /** `files` are real paths. */
 export async function renderCheckout(
   files: ReadonlySet<string>,
   { from, config, texts, fetch, fetchCharts, onProgress }: FileOptions,
 ): Promise<RenderedCheckout> {
-  const named = from.filter((path) => path !== '-').map(realPath);
-  // A named base is a unit by itself. A named chart may need the flags' values, and has nothing to edit.
-  const roots = unique([...named.map(checkoutOf), ...named.filter((path) => !isFolder(path) || !isChart(path))]);
   const layers = new Layers(new SourceFiles(texts));
   const readFrom = remembered((folder) => {
     const layer = layers.at(folder);
@@ -72,7 +82,7 @@ export async function renderCheckout(
     if (readsOf(inputs).length > 0 || (installer && mayChangeApplications)) return false;
     return !mayMention(inputsOf(paths), installer ? MATTERS_TO_APPLICATIONS : MATTERS_TO_OTHERS);
   };
-  const options = { from: roots.map(reportedPath), config, texts, fetch, fetchCharts, onProgress, skips };
+  const options = { from, config, texts, fetch, fetchCharts, onProgress, skips };
   const snapshot = await readFiles(options);
 
   const rendered = new Set(snapshot.entries.map(({ unit }) => unit));

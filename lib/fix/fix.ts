@@ -10,6 +10,7 @@ import type { Snapshot } from '../snapshot/snapshot.ts';
 import { type FileOptions, readFiles } from '../sources/files/read-files.ts';
 import { Registries } from '../sources/registry/registries.ts';
 import { UsageError } from '../support/errors.ts';
+import { inputsAround } from './checkout.ts';
 import { type Attempt, attemptsAmong, evaluated, type Evaluation, type FixFinding } from './findings.ts';
 import { heldBackAmong } from './guard.ts';
 import { Ledger } from './ledger.ts';
@@ -116,7 +117,9 @@ class Fixer {
     ledger.refuse(new Map([...refusals, ...unmade]));
 
     const digests = new Map([...(answers ?? [])].map(([image, { found }]) => [image, found?.digest]));
-    const heldBack = await heldBackAmong(made, { certification, options, workspace, unsafe, digests });
+    const hasApplications = snapshot.entries.some(({ installs }) => installs?.units.length);
+    const inputs = inputsAround(options.from, hasApplications);
+    const heldBack = await heldBackAmong(made, inputs, { certification, options, workspace, unsafe, digests });
     ledger.holdBack(heldBack);
     return made.filter((each) => !heldBack.has(each));
   }

@@ -180,9 +180,8 @@ class Guard {
   }
 }
 
-/** The edits that may not be made, each with a sentence that says why. */
-export async function heldBackAmong(planned: Planned[], settings: GuardSettings): Promise<Map<Planned, string>> {
-  const guard = new Guard(planned, settings);
+async function heldBackIn(from: string[], planned: Planned[], settings: GuardSettings): Promise<Map<Planned, string>> {
+  const guard = new Guard(planned, { ...settings, options: { ...settings.options, from } });
   try {
     await guard.run();
   } catch (error) {
@@ -191,4 +190,21 @@ export async function heldBackAmong(planned: Planned[], settings: GuardSettings)
     guard.holdBack(planned, `the checkout could not be rendered to see what else reads the file. ${cause}`);
   }
   return guard.heldBack;
+}
+
+/** The edits that do harm in one of the inputs, each with a sentence that says why. */
+export async function heldBackAmong(
+  planned: Planned[],
+  inputs: string[][],
+  settings: GuardSettings,
+): Promise<Map<Planned, string>> {
+  const heldBack = new Map<Planned, string>();
+  // What is left may have been harmless only together with what was held back, so every input must pass it.
+  for (let turn = 0, passed = 0; passed < inputs.length; turn++) {
+    const kept = planned.filter((each) => !heldBack.has(each));
+    const more = await heldBackIn(inputs[turn % inputs.length] ?? [], kept, settings);
+    for (const [each, reason] of more) heldBack.set(each, reason);
+    passed = more.size > 0 ? 1 : passed + 1;
+  }
+  return heldBack;
 }
