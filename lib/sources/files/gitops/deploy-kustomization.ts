@@ -1,9 +1,7 @@
 // Builds a kustomization as an application changes it. Both controllers edit the kustomization itself.
 import { relative, sep } from 'node:path';
 import { isRecord } from '../../../support/collections.ts';
-import { type Context, forUnit } from '../context.ts';
-import { enterInAccount } from '../fetch/fetcher.ts';
-import { oncePerRun } from '../once-per-run.ts';
+import { sharedByUnits } from '../once-per-run.ts';
 import { isBelow, reportedPath } from '../paths.ts';
 import { RenderFailure } from '../render.ts';
 import { PostBuild } from '../renderers/flux/post-build.ts';
@@ -80,23 +78,13 @@ export function checkedLayers(part: KustomizationPart, tree: SourceTree, install
   throw new RenderFailure(`it builds on ${reportedPath(lacking)}, which ${problem}`);
 }
 
-/** Applications with equal inputs share one build, and what that fetched. */
-async function sharedBuild(top: Layer, flags: string[] | undefined, context: Context): Promise<string> {
-  const { text, account } = await oncePerRun(context, ['kustomize', top.folder, top.settings, flags], async () => {
-    const own = forUnit(context);
-    return { text: await build(top, own, flags), account: own.account };
-  });
-  for (const fetched of account.fetched) enterInAccount(fetched, context);
-  context.account.notes.push(...account.notes);
-  context.account.uses.push(...account.uses);
-  return text;
-}
-
 export async function deployKustomization(part: KustomizationPart, installation: Installation): Promise<Deployed> {
   const { context } = installation;
   if (part.resources?.length === 0) return { manifests: [] };
   const top = layerOf(part, installation);
-  const text = await sharedBuild(top, part.flags, context);
+  const text = await sharedByUnits(context, ['kustomize', top.folder, top.settings, part.flags], (own) =>
+    build(top, own, part.flags),
+  );
   const postBuild = new PostBuild(part.variables, installation);
   const manifests = readOutput(
     { text, resources: resourcesOf(top, context), top, rewrite: postBuild.rewrite },
