@@ -10,7 +10,7 @@ export interface Installer extends GroupKind {
 
 const CHART = {
   installs: 'a Helm chart',
-  remedy: 'Name a local copy under charts in the config, or pass --fetch-charts',
+  remedy: 'Name a local copy under charts in the config, or pass --fetch',
 };
 const RENDERED_CHART = { installs: 'a Helm chart', remedy: 'Render it with "helm template" and certify the output' };
 const REPOSITORY = {

@@ -29,7 +29,8 @@ export async function planOf(installation: Installation): Promise<Planned> {
     if (isEncrypted(JSON.stringify(spec ?? {})))
       throw new RenderFailure('its spec holds encrypted values. Certify a decrypted copy', { cause: 'in-secret' });
     const renderer = await plannerOf(object)?.();
-    const application = (await renderer?.plan(spec, installation)) ?? { parts: [] };
+    if (!renderer) throw new RenderFailure('no renderer follows its kind', { cause: 'other-tool' });
+    const application = await renderer.plan(spec, installation);
     const uses = application.parts.flatMap((part) => usedBy(part, installation));
     return { ...application, installation, uses: installation.run.copies.inWorkingTree(uses) };
   } catch (error) {

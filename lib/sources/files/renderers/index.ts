@@ -1,5 +1,5 @@
 // The tools that render. Each is loaded when it is needed, so a run on plain files loads none.
-import { groupOf, type KubeObject, typeKey, typeKeyOf } from '../../../kubernetes/api/objects.ts';
+import { type KubeObject, typeKey, typeKeyOf } from '../../../kubernetes/api/objects.ts';
 import {
   ARGO_APPLICATION,
   ARGO_APPLICATION_SET,
@@ -15,8 +15,6 @@ interface Tool {
   load?: () => Promise<unknown>;
   /** The kinds that it follows. */
   installers?: { type: Installer; load: () => Promise<{ plan: Planner }> }[];
-  /** The other objects that those read. */
-  reads?: (object: KubeObject) => boolean;
 }
 
 export const RENDERERS = {
@@ -28,15 +26,12 @@ export const RENDERERS = {
       { type: FLUX_HELM_RELEASE, load: () => import('./flux/release.ts') },
       { type: FLUX_RESOURCE_SET, load: () => import('./flux/resource-set.ts') },
     ],
-    reads: ({ kind, apiVersion }) =>
-      kind === 'ConfigMap' || /\.fluxcd\.io$|^fluxcd\.controlplane\.io$/.test(groupOf(apiVersion)),
   },
   argo: {
     installers: [
       { type: ARGO_APPLICATION, load: () => import('./argo/application.ts') },
       { type: ARGO_APPLICATION_SET, load: () => import('./argo/application-set.ts') },
     ],
-    reads: ({ metadata }) => metadata.name === 'argocd-cm',
   },
   olm: { load: () => import('./olm/bundles.ts') },
 } satisfies Record<string, Tool>;
@@ -49,6 +44,3 @@ const planners = new Map(
 /** Nothing for an object that is no installer, or one that no renderer follows. */
 export const plannerOf = (object: KubeObject): (() => Promise<{ plan: Planner }>) | undefined =>
   planners.get(typeKeyOf(object));
-
-export const isReadByRenderer = (object: KubeObject): boolean =>
-  plannerOf(object) !== undefined || tools.some(({ reads }) => reads?.(object));
