@@ -19,6 +19,8 @@ async function rbac(args, place = workspace()) {
   return { ...result, objects, rights };
 }
 
+const OURS = ['--config', 'kube-certify.yaml', '--checks', 'ours'];
+
 const pluginReading = (type) => ({
   'kube-certify.yaml': 'plugins: [./ours.mjs]',
   'ours.mjs': `export default ({ lookup }) => ({
@@ -51,7 +53,7 @@ describe('rbac without a cluster', () => {
 
   it("counts a plugin's checks", async () => {
     const place = workspace(pluginReading({ group: 'example.com', kind: 'Widget', resource: 'widgets' }));
-    expect((await rbac(['--checks', 'ours'], place)).rights).to.eql(['default/widgets.example.com']);
+    expect((await rbac(OURS, place)).rights).to.eql(['default/widgets.example.com']);
   });
 
   it("keeps users' roles apart, whatever their names hold", async () => {
@@ -126,8 +128,8 @@ describe('on a cluster, the printed rights', () => {
 
   it('never let a plugin take unread Secrets for none', async () => {
     const secrets = workspace(pluginReading({ group: '', kind: 'Secret', resource: 'secrets' }));
-    expect((await rbac(admin(['--checks', 'ours']), secrets)).rights).to.eql([]);
-    const { report } = await secrets.run(admin(['--checks', 'ours']));
+    expect((await rbac(admin(OURS), secrets)).rights).to.eql([]);
+    const { report } = await secrets.run(admin(OURS));
     expect(report.checks[0].status).to.equal('error');
     expect(report.checks[0].reason).to.include('secrets are never read');
   });
