@@ -14,6 +14,7 @@ import { valueAt } from '../../support/field-path.ts';
 import { Scope } from '../scope.ts';
 import { defineView, type View } from '../view.ts';
 
+export { withStandIns } from '../../snapshot/hidden-values.ts';
 export type { EarlierObject, Update, ObjectVersion };
 
 const inEarlierState = (text: string): Unseen => ({
