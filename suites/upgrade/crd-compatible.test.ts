@@ -23,6 +23,7 @@ describe('upgrade-crd-compatible', () => {
     ['a bound that every value of the enum meets', integer({ enum: [1, 2] }), integer({ maximum: 2 }), 0],
     ['a bound that one does not', integer({ enum: [1, 2] }), integer({ maximum: 1 }), 1],
     ['a divisor of the old factor', integer({ multipleOf: 4 }), integer({ multipleOf: 2 }), 0],
+    ['keywords without a value', integer({ required: null }), integer({ maximum: null, required: null }), 0],
     ['a number that must now be whole', { type: 'number' }, integer(), 1],
     ['a format that the server ignores', { type: 'string' }, { type: 'string', format: 'colour' }, 0],
   ])

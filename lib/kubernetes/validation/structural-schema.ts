@@ -49,6 +49,7 @@ function keywordFaults(schema: Schema): KeywordFault[] {
       isFilled(properties) && (additional === false || isRecord(additional)) && 'does not go with properties',
     ],
     ['pattern', patternFault(pattern)],
+    ['x-kubernetes-validations', schema['x-kubernetes-validations']?.some((each) => !each) && 'has an empty item'],
   ];
 }
 

@@ -1,7 +1,7 @@
 // The API server's estimate of the most that a CRD's rule can cost. It follows cel-go, also where that is odd.
 import { sumOf } from '../../../support/collections.ts';
 import { spellingsOf } from '../field-names.ts';
-import { type Call, costOfCall, UNBOUNDED } from './call-costs.ts';
+import { costOfCall, UNBOUNDED } from './call-costs.ts';
 import type { Checked } from './checker.ts';
 import { type CelType, paramOf } from './types.ts';
 
@@ -31,6 +31,9 @@ interface Estimate {
   /** The size of a variable whose path and type tell none. */
   lastResort?: number;
 }
+
+/** What a node adds to its type. */
+type OwnEstimate = Partial<Estimate> & Pick<Estimate, 'cost'>;
 
 const LIST_COST = 10;
 const MAP_COST = 30;
@@ -112,14 +115,14 @@ class Estimator {
     return [estimates, sizes];
   }
 
-  private literal({ op, operands }: Checked): Pick<Estimate, 'cost' | 'size' | 'entries'> {
+  private literal({ op, operands }: Checked): OwnEstimate {
     const [members, sizes] = this.sized(operands);
     if (op === 'list') return { cost: costOf(members) + LIST_COST, size: sizes.length, entries: [1, largest(sizes)] };
     const half = (start: number): number => largest(sizes.filter((_, index) => index % 2 === start));
     return { cost: costOf(members) + MAP_COST, size: sizes.length / 2, entries: [half(0), half(1)] };
   }
 
-  private call({ name, operands, overloads = [] }: Checked): Partial<Estimate> & { cost: number } {
+  private call({ name, operands, overloads = [] }: Checked): OwnEstimate {
     const [estimates, sizes] = this.sized(operands);
     const [first, second, third] = estimates;
     const size = (index: number): number => sizes[index] ?? 0;
@@ -129,10 +132,8 @@ class Estimator {
       const cost = first.cost + Math.max(second?.cost ?? 0, third?.cost ?? 0);
       return { cost, size: Math.max(size(1), size(2)), entries: joinedEntries(second, third) };
     }
-    const itemSize: Call['itemSize'] = () =>
-      (first.path.length > 0
-        ? this.sizeAt(extended({ ...first.path, steps: [...first.path.steps] }, '@items'))
-        : undefined) ?? UNBOUNDED;
+    const items = { steps: [...first.path.steps.slice(0, first.path.length), '@items'], length: first.path.length + 1 };
+    const itemSize = (): number => (first.path.length > 0 ? this.sizeAt(items) : undefined) ?? UNBOUNDED;
     const costs = overloads.map((overload) => costOfCall({ overload, operands, size, itemSize }));
     const cost = costOf(estimates) + (costs.length > 0 ? largest(costs.map(([each]) => each)) : 1);
     if (name === '[]' && first.type.name !== 'optional')
@@ -145,13 +146,12 @@ class Estimator {
     };
   }
 
-  private macro({ name, operands: [rangeNode, ...bodyNodes], variables = [] }: Checked): Partial<Estimate> & {
-    cost: number;
-  } {
+  private macro({ name, type, operands: [rangeNode, ...bodyNodes], variables = [] }: Checked): OwnEstimate {
     const range = this.estimate(rangeNode as Checked);
+    const isOnOptional = name === 'optMap' || name === 'optFlatMap';
     const isList = range.type.name === 'list';
     const bound = (step: string, entry: 0 | 1): Partial<Estimate> => ({
-      path: name.startsWith('opt') ? NO_PATH : extended(range.path, step),
+      path: isOnOptional ? NO_PATH : extended(range.path, step),
       lastResort: range.entries?.[entry],
     });
     const key = (): Partial<Estimate> => bound(isList ? '@indices' : '@keys', 0);
@@ -161,22 +161,19 @@ class Estimator {
     const [bodies, sizes] = this.sized(bodyNodes);
     this.scopes.pop();
 
-    if (name.startsWith('opt'))
-      return { cost: 2 * (range.cost + 1) + LIST_COST + costOf(bodies) + Number(name === 'optMap') };
+    // Its expansion has the receiver twice: to ask whether it has a value, and to take that.
+    if (isOnOptional) return { cost: 2 * (range.cost + 1) + LIST_COST + costOf(bodies) + Number(name === 'optMap') };
     const [once = 0, each = 0] = LOOP_COSTS[name] ?? [];
     const count = this.sizeOf(range);
     const cost = range.cost + once + count * Math.min(each + costOf(bodies), UNBOUNDED);
-    if (once < LIST_COST) return { cost, size: 1 };
-    const kept = (): number => this.sizeOf({ cost: 0, type: paramOf(range.type), path: NO_PATH, ...values[0] });
-    return {
-      cost,
-      size: count,
-      entries: once > MAP_COST ? undefined : [1, name === 'filter' ? kept() : (sizes.at(-1) ?? 0)],
-    };
+    if (type.name !== 'list') return { cost, size: type.name === 'bool' ? 1 : count };
+    const itemSize =
+      name === 'filter' ? this.sizeOf({ cost: 0, type: paramOf(type), path: NO_PATH, ...values[0] }) : sizes.at(-1);
+    return { cost, size: count, entries: [1, itemSize ?? 0] };
   }
 }
 
-/** The list functions that came with 1.34 have estimates of their own, which are not followed here. */
+/** The list functions of 1.35 have estimates of their own, which are not followed here. */
 const usesListExtension = ({ op, name, overloads, operands }: Checked): boolean =>
   (op === 'macro' && name === 'sortBy') ||
   overloads?.some(({ since }) => since >= 35) ||

@@ -32,10 +32,14 @@ export interface VersionSchema {
   steps: PathStep[];
 }
 
+/** To the server, a keyword without a value is absent. */
+const withoutNulls = (schema: CrdSchema): CrdSchema =>
+  JSON.parse(JSON.stringify(schema, (_, value) => value ?? undefined)) as CrdSchema;
+
 export const schemasOf = (crd: Crd): VersionSchema[] =>
   crd.spec.versions.flatMap(({ name, served }, index) => {
     const schema = schemaAt(crd, index);
-    return schema ? { name, isServed: Boolean(served), schema, steps: stepsToSchema(index) } : [];
+    return schema ? { name, isServed: Boolean(served), schema: withoutNulls(schema), steps: stepsToSchema(index) } : [];
   });
 
 /** The versions that both have. */
