@@ -1,16 +1,11 @@
 // The flags that several commands share, and what they mean.
-import type { Argv, CommandModule, InferredOptionTypes, Options } from 'yargs';
+import type { InferredOptionTypes, Options } from 'yargs';
 import { findConfigFile } from '../lib/config/load.ts';
 import type { Selection } from '../lib/run/prepare.ts';
 import type { SourceOptions } from '../lib/run/take-snapshot.ts';
 import { UsageError } from '../lib/support/errors.ts';
 import { printable } from '../lib/support/text.ts';
 import { FORMAT_NAMES } from '../reports/index.ts';
-
-/** Infers the handler's flags from the builder. */
-export const defineCommand = <Flags>(
-  command: Omit<CommandModule<object, Flags>, 'builder'> & { builder(yargs: Argv): Argv<Flags> },
-): CommandModule<object, Flags> => command as CommandModule<object, Flags>;
 
 /** A flag with one value. Given twice, the last one counts, as in kubectl. */
 export const single = {

@@ -6,7 +6,7 @@ import { readPackageFile } from '../lib/support/package-files.ts';
 import { documents } from '../test/support/checks.ts';
 import { workspace } from '../test/support/command.ts';
 import { deployment } from '../test/support/objects.ts';
-import { flagsOf, commandName } from './complete.ts';
+import { commandName, longFlagsOf } from './command.ts';
 import { COMMANDS } from './main.ts';
 
 const files = { 'web.yaml': documents([deployment('web', {}, { image: 'nginx' })]) };
@@ -85,7 +85,7 @@ describe('the command line', () => {
       const { status, stdout } = await workspace().cli([commandName(command), '--help']);
       expect(status).to.equal(0);
       expect(stdout).to.include(`kube-certify ${commandName(command)}`);
-      for (const flag of flagsOf(command)) expect(readPackageFile('docs/cli.md')).to.include(flag);
+      for (const flag of longFlagsOf(command)) expect(readPackageFile('docs/cli.md')).to.include(flag);
     });
   }
 });

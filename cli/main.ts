@@ -1,7 +1,8 @@
-import yargs, { type Argv, type CommandModule } from 'yargs';
+import yargs from 'yargs';
 import { messageOf, UsageError } from '../lib/support/errors.ts';
 import { VERSION } from '../lib/support/package-files.ts';
 import { printable } from '../lib/support/text.ts';
+import { forYargs } from './command.ts';
 import { catalogCommand } from './commands/catalog.ts';
 import { completionCommand } from './commands/completion.ts';
 import { diffCommand } from './commands/diff.ts';
@@ -29,18 +30,7 @@ export const COMMANDS = [
   diffCommand,
   fleetCommand,
   completionCommand,
-] as CommandModule[];
-
-interface Internals {
-  getInternalMethods(): { getUsageInstance(): { cacheHelpMessage(): void } };
-}
-
-/** yargs lays the help out before every command, in case that asks for it. None does, and it is a tenth of a small run. */
-function parserOf(args: string[]): Argv {
-  const parser = yargs(args);
-  (parser as unknown as Internals).getInternalMethods().getUsageInstance().cacheHelpMessage = () => undefined;
-  return parser;
-}
+];
 
 /** `program` is what the user typed to start it. */
 export async function main(args: string[], program: string): Promise<void> {
@@ -49,12 +39,12 @@ export async function main(args: string[], program: string): Promise<void> {
     return;
   }
   try {
-    await parserOf(withValuesApart(args, program))
+    await yargs(withValuesApart(args, program))
       .scriptName(program)
       .locale('en')
       .parserConfiguration({ 'dot-notation': false, 'boolean-negation': false })
       .usage('Read-only certification of Kubernetes workloads and operators.\n\nUsage: $0 <command> [flags]')
-      .command(COMMANDS)
+      .command(COMMANDS.map(forYargs))
       .example([
         ['$0 run -n shop', 'Certify a namespace of the current cluster'],
         ['$0 run --from deploy/', 'Certify manifests'],

@@ -1,8 +1,9 @@
 // Mistakes on the command line, each with its way out.
 import { parseArgs } from 'node:util';
+import type { Options } from 'yargs';
 import { UsageError } from '../lib/support/errors.ts';
 import { suggestion } from '../lib/support/text.ts';
-import { type Command, commandName, declaredBy, flagsOf } from './complete.ts';
+import { commandName, longFlagsOf, spellingsOf, type Subcommand } from './command.ts';
 
 const PATH_FLAGS = [
   'from',
@@ -33,17 +34,17 @@ export function refuseEmptyPaths(flags: Record<string, unknown>): true | string 
 }
 
 /** What is wrong with a command's arguments, judged by what the command declares. */
-function mistakeIn(args: string[], command: Command, program: string): string | undefined {
-  const { key, alias, narg } = declaredBy(command);
-  const spellingsOf = (name: string): string[] => [name, ...(alias[name] ?? [])];
-  const withValue = Object.keys(narg).flatMap(spellingsOf);
+function mistakeIn(args: string[], command: Subcommand, program: string): string | undefined {
   const options = Object.fromEntries(
-    Object.keys(key)
-      .flatMap(spellingsOf)
-      .map((name) => [name, { type: withValue.includes(name) ? 'string' : 'boolean' }] as const),
+    Object.entries({ ...command.flags, help: { alias: 'h' }, version: {} } as Record<string, Options>).flatMap(
+      ([name, flag]) =>
+        spellingsOf(name, flag).map(
+          (spelling) => [spelling, { type: flag.requiresArg ? 'string' : 'boolean' }] as const,
+        ),
+    ),
   );
   const { tokens, positionals } = parseArgs({ args, options, strict: false, tokens: true });
-  const flags = flagsOf(command);
+  const flags = longFlagsOf(command);
 
   for (const token of tokens) {
     if (token.kind !== 'option') continue;
@@ -54,7 +55,7 @@ function mistakeIn(args: string[], command: Command, program: string): string | 
     if (option.type === 'string' && lacksValue) return `${rawName} needs a value.`;
   }
 
-  const form = String(command.command).split(' ');
+  const form = command.usage.split(' ');
   if (positionals.length < form.filter((word) => !word.startsWith('[')).length)
     return `The form is "${program} ${form.join(' ')}".`;
   const extra = positionals[form.length];
@@ -64,7 +65,7 @@ function mistakeIn(args: string[], command: Command, program: string): string | 
 }
 
 /** The mistake in the words that were typed, with a guess at what was meant. Failing that, yargs' own complaint. */
-export function usageError(complaint: string, args: string[], program: string, commands: Command[]): UsageError {
+export function usageError(complaint: string, args: string[], program: string, commands: Subcommand[]): UsageError {
   const command = commands.find((candidate) => args.includes(commandName(candidate)));
   const [first = '-'] = args;
   let mistake = command && mistakeIn(args, command, program);

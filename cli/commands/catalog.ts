@@ -12,7 +12,8 @@ import { prepare } from '../../lib/run/prepare.ts';
 import { UsageError } from '../../lib/support/errors.ts';
 import { listed, quoted, suggestion } from '../../lib/support/text.ts';
 import { checks } from '../../suites/index.ts';
-import { configFlag, configNamedBy, defineCommand, selectionFlags, single } from '../flags.ts';
+import { defineCommand } from '../command.ts';
+import { configFlag, configNamedBy, selectionFlags, single } from '../flags.ts';
 import { colors, width } from '../terminal.ts';
 
 const DOCUMENTS: Record<string, (catalog: Catalog) => string> = {
@@ -37,22 +38,22 @@ function frameworkNamed(name: string, known: Framework[]): Framework {
 }
 
 export const catalogCommand = defineCommand({
-  command: 'catalog [id]',
+  usage: 'catalog [id]',
   describe: 'List the checks, or explain one',
-  builder: (yargs) =>
-    yargs.positional('id', { type: 'string', describe: 'A check to explain, or a suite or tag to list' }).options({
-      checks: selectionFlags.checks,
-      profile: { ...single, describe: 'List only the checks that this profile runs' },
-      framework: { ...single, describe: 'List the controls of this framework, with the checks that decide each' },
-      policy: selectionFlags.policy,
-      format: {
-        ...single,
-        choices: ['table', ...Object.keys(DOCUMENTS)],
-        default: 'table',
-        describe: 'How to print it',
-      },
-      ...configFlag,
-    }),
+  positionals: { id: { type: 'string', describe: 'A check to explain, or a suite or tag to list' } },
+  flags: {
+    checks: selectionFlags.checks,
+    profile: { ...single, describe: 'List only the checks that this profile runs' },
+    framework: { ...single, describe: 'List the controls of this framework, with the checks that decide each' },
+    policy: selectionFlags.policy,
+    format: {
+      ...single,
+      choices: ['table', ...Object.keys(DOCUMENTS)],
+      default: 'table',
+      describe: 'How to print it',
+    },
+    ...configFlag,
+  },
   async handler({ id, profile, format, ...flags }) {
     const selection = { ...configNamedBy(flags), profile, policies: flags.policy };
     const { catalog: available, config } = await prepare(checks, selection);

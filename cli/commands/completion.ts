@@ -1,4 +1,4 @@
-import { defineCommand } from '../flags.ts';
+import { defineCommand } from '../command.ts';
 
 // Each script asks the command itself, so it never goes stale. With no answer, the shell completes a file name.
 const SCRIPTS: Record<string, string> = {
@@ -23,12 +23,12 @@ if [[ $funcstack[1] == _kube-certify ]]; then _kube-certify; else compdef _kube-
 };
 
 export const completionCommand = defineCommand({
-  command: 'completion <shell>',
+  usage: 'completion <shell>',
   describe: 'Print the script that makes a shell complete commands, flags and checks',
-  builder: (yargs) =>
-    yargs.positional('shell', { type: 'string', choices: Object.keys(SCRIPTS), demandOption: true }).example([
-      ['source <($0 completion bash)', 'In ~/.bashrc'],
-      ['source <($0 completion zsh)', 'In ~/.zshrc, after compinit'],
-    ]),
+  positionals: { shell: { type: 'string', choices: Object.keys(SCRIPTS), demandOption: true } },
+  examples: [
+    ['source <($0 completion bash)', 'In ~/.bashrc'],
+    ['source <($0 completion zsh)', 'In ~/.zshrc, after compinit'],
+  ],
   handler: ({ shell }) => void process.stdout.write(SCRIPTS[shell] ?? ''),
 });

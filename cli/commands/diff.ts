@@ -1,7 +1,8 @@
 import { compareReports, type RunComparison, verdictOnNew } from '../../lib/report/compare.ts';
 import { renderComparison } from '../comparison-text.ts';
 import { EXIT_CODES } from '../exit-codes.ts';
-import { defineCommand, reportPositional, single } from '../flags.ts';
+import { defineCommand } from '../command.ts';
+import { reportPositional, single } from '../flags.ts';
 import { loadReport } from '../paths.ts';
 
 function* jsonOf(comparison: RunComparison): Generator<string> {
@@ -15,15 +16,15 @@ function* jsonOf(comparison: RunComparison): Generator<string> {
 }
 
 export const diffCommand = defineCommand({
-  command: 'diff <old> <new>',
+  usage: 'diff <old> <new>',
   describe: 'Show the new, fixed and unchanged findings between two reports',
-  builder: (yargs) =>
-    yargs
-      .positional('old', { ...reportPositional, describe: 'The earlier report.json' })
-      .positional('new', { ...reportPositional, describe: 'The later report.json' })
-      .options({ format: { ...single, choices: ['text', 'json'], default: 'text', describe: 'How to print it' } })
-      .example('$0 diff main/report.json branch/report.json', 'What a branch adds and fixes')
-      .epilogue('Exit codes: 1 if a mandatory check has a new finding, else 3 if the later run is incomplete, else 0.'),
+  positionals: {
+    old: { ...reportPositional, describe: 'The earlier report.json' },
+    new: { ...reportPositional, describe: 'The later report.json' },
+  },
+  flags: { format: { ...single, choices: ['text', 'json'], default: 'text', describe: 'How to print it' } },
+  examples: [['$0 diff main/report.json branch/report.json', 'What a branch adds and fixes']],
+  epilogue: 'Exit codes: 1 if a mandatory check has a new finding, else 3 if the later run is incomplete, else 0.',
   async handler(flags) {
     const { report: earlier } = await loadReport(flags.old);
     const { report: later } = await loadReport(flags.new);

@@ -4,7 +4,8 @@ import { causeOf, UsageError } from '../../lib/support/errors.ts';
 import { inMebibytes, LIMITS } from '../../lib/support/limits.ts';
 import { checks } from '../../suites/index.ts';
 import { EXIT_CODES } from '../exit-codes.ts';
-import { defineCommand, selectionFlags, selectionOf, sourceFlags, sourceOf } from '../flags.ts';
+import { defineCommand } from '../command.ts';
+import { selectionFlags, selectionOf, sourceFlags, sourceOf } from '../flags.ts';
 import { withProgress } from '../terminal.ts';
 
 async function readStdin(): Promise<Buffer> {
@@ -18,26 +19,24 @@ async function readStdin(): Promise<Buffer> {
 }
 
 export const fixCommand = defineCommand({
-  command: 'fix',
+  usage: 'fix',
   describe: 'Repair findings in files: print a diff, or apply it with --write',
-  builder: (yargs) =>
-    yargs
-      .options({
-        from: { ...sourceFlags.from, describe: 'File, folder, kustomization or - for standard input; repeatable' },
-        write: { type: 'boolean', describe: 'Apply the diff to the files' },
-        unsafe: { type: 'boolean', describe: 'Also make the edits that can change how a workload behaves' },
-        values: sourceFlags.values,
-        set: sourceFlags.set,
-        fetch: sourceFlags.fetch,
-        'request-timeout': sourceFlags['request-timeout'],
-        ...selectionFlags,
-      })
-      .example([
-        ['$0 fix --from deploy/ --registries', 'Show the edits, with the digests that the registries have'],
-        ['$0 fix --from deploy/ --registries --write', 'Make them'],
-        ['helm template shop | $0 fix --from - --registries', 'Write the whole fixed stream to standard output'],
-      ])
-      .epilogue('It exits as "run" would on the files as it leaves them.'),
+  flags: {
+    from: { ...sourceFlags.from, describe: 'File, folder, kustomization or - for standard input; repeatable' },
+    write: { type: 'boolean', describe: 'Apply the diff to the files' },
+    unsafe: { type: 'boolean', describe: 'Also make the edits that can change how a workload behaves' },
+    values: sourceFlags.values,
+    set: sourceFlags.set,
+    fetch: sourceFlags.fetch,
+    'request-timeout': sourceFlags['request-timeout'],
+    ...selectionFlags,
+  },
+  examples: [
+    ['$0 fix --from deploy/ --registries', 'Show the edits, with the digests that the registries have'],
+    ['$0 fix --from deploy/ --registries --write', 'Make them'],
+    ['helm template shop | $0 fix --from - --registries', 'Write the whole fixed stream to standard output'],
+  ],
+  epilogue: 'It exits as "run" would on the files as it leaves them.',
   async handler(flags) {
     const { from = [], ...source } = sourceOf(flags);
     const { write, unsafe } = flags;

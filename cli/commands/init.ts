@@ -7,26 +7,25 @@ import { writeAtomically } from '../../lib/support/atomic-write.ts';
 import { UsageError } from '../../lib/support/errors.ts';
 import { plural, printable } from '../../lib/support/text.ts';
 import { checks } from '../../suites/index.ts';
-import { defineCommand, settingFlags, settingsOf, single, sourceFlags, sourceOf } from '../flags.ts';
+import { defineCommand } from '../command.ts';
+import { settingFlags, settingsOf, single, sourceFlags, sourceOf } from '../flags.ts';
 import { requireWritable } from '../paths.ts';
 import { starterConfig } from '../starter-config.ts';
 import { withProgress } from '../terminal.ts';
 
 export const initCommand = defineCommand({
-  command: 'init',
+  usage: 'init',
   describe: 'Write a commented config for what is in a cluster or in files',
-  builder: (yargs) =>
-    yargs
-      .options({
-        ...sourceFlags,
-        ...settingFlags,
-        output: { ...single, alias: 'o', default: DEFAULT_CONFIG_FILE, describe: 'File to write, or - to print it' },
-        force: { type: 'boolean', describe: 'Replace the file if it exists' },
-      })
-      .example([
-        ['$0 init --from deploy/', 'For manifests'],
-        ['$0 init -n shop -o -', 'For a namespace; print it only'],
-      ]),
+  flags: {
+    ...sourceFlags,
+    ...settingFlags,
+    output: { ...single, alias: 'o', default: DEFAULT_CONFIG_FILE, describe: 'File to write, or - to print it' },
+    force: { type: 'boolean', describe: 'Replace the file if it exists' },
+  },
+  examples: [
+    ['$0 init --from deploy/', 'For manifests'],
+    ['$0 init -n shop -o -', 'For a namespace; print it only'],
+  ],
   async handler(flags) {
     const { output } = flags;
     if (output !== '-') {

@@ -6,7 +6,8 @@ import { namespacesUnderTest } from '../../lib/snapshot/needs.ts';
 import { UsageError } from '../../lib/support/errors.ts';
 import { listed, plural, printable, quoted } from '../../lib/support/text.ts';
 import { checks } from '../../suites/index.ts';
-import { clusterFlags, defineCommand, selectionFlags, selectionOf, single, sourceOf } from '../flags.ts';
+import { defineCommand } from '../command.ts';
+import { clusterFlags, selectionFlags, selectionOf, single, sourceOf } from '../flags.ts';
 import { withProgress } from '../terminal.ts';
 
 /** The one that deploy/cronjob.yaml runs as. */
@@ -21,20 +22,19 @@ function granteeOf(user?: string, account = DEFAULT_ACCOUNT): Grantee {
 }
 
 export const rbacCommand = defineCommand({
-  command: 'rbac',
+  usage: 'rbac',
   describe: 'Print the least Roles and bindings that "run" needs with the same flags',
-  builder: (yargs) =>
-    yargs.options({
-      user: { ...single, conflicts: 'service-account', describe: 'Bind them to this user' },
-      'service-account': { ...single, describe: `Bind them to NAMESPACE:NAME (default: ${DEFAULT_ACCOUNT})` },
-      offline: {
-        type: 'boolean',
-        conflicts: 'cluster-policies',
-        describe: 'Do not ask the cluster for its custom kinds',
-      },
-      ...selectionFlags,
-      ...clusterFlags,
-    }),
+  flags: {
+    user: { ...single, conflicts: 'service-account', describe: 'Bind them to this user' },
+    'service-account': { ...single, describe: `Bind them to NAMESPACE:NAME (default: ${DEFAULT_ACCOUNT})` },
+    offline: {
+      type: 'boolean',
+      conflicts: 'cluster-policies',
+      describe: 'Do not ask the cluster for its custom kinds',
+    },
+    ...selectionFlags,
+    ...clusterFlags,
+  },
   async handler(flags) {
     const grantee = granteeOf(flags.user, flags.serviceAccount);
     const { plan, config, policyGrants } = await prepare(checks, selectionOf(flags));

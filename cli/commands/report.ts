@@ -1,22 +1,21 @@
 import { dirname, resolve } from 'node:path';
 import { contentsOf, formatsNamed, RESULT_FILES, writeInto } from '../../reports/index.ts';
 import { renderSummary } from '../../reports/terminal.ts';
-import { defineCommand, detailsFlag, formatFlag, reportPositional, single } from '../flags.ts';
+import { defineCommand } from '../command.ts';
+import { detailsFlag, formatFlag, reportPositional, single } from '../flags.ts';
 import { loadReport } from '../paths.ts';
 import { colors, width } from '../terminal.ts';
 
 export const reportCommand = defineCommand({
-  command: 'report <report>',
+  usage: 'report <report>',
   describe: 'Render a saved report again',
-  builder: (yargs) =>
-    yargs
-      .positional('report', reportPositional)
-      .options({
-        'output-dir': { ...single, alias: 'o', describe: "Folder for the reports (default: the report's own)" },
-        details: detailsFlag,
-        format: { ...formatFlag, default: ['html'] },
-      })
-      .example('$0 report report.json --format junit,sarif', 'Add two formats beside it'),
+  positionals: { report: reportPositional },
+  flags: {
+    'output-dir': { ...single, alias: 'o', describe: "Folder for the reports (default: the report's own)" },
+    details: detailsFlag,
+    format: { ...formatFlag, default: ['html'] },
+  },
+  examples: [['$0 report report.json --format junit,sarif', 'Add two formats beside it']],
   async handler(flags) {
     const formats = formatsNamed(flags.format);
     const folder = flags.outputDir ?? dirname(flags.report);

@@ -9,10 +9,10 @@ import { renderSummary } from '../../reports/terminal.ts';
 import { checks } from '../../suites/index.ts';
 import { renderComparison } from '../comparison-text.ts';
 import { EXIT_CODES } from '../exit-codes.ts';
+import { defineCommand } from '../command.ts';
 import {
   changeFlags,
   commaSeparated,
-  defineCommand,
   detailsFlag,
   formatFlag,
   selectionFlags,
@@ -29,46 +29,44 @@ import { colors, width, withProgress } from '../terminal.ts';
 const FOR_ONE_SOURCE = ['from', 'context', 'baseline', 'values', 'set'];
 
 export const runCommand = defineCommand({
-  command: 'run',
+  usage: 'run',
   describe: 'Certify a cluster or files, print a summary and write reports',
-  builder: (yargs) =>
-    yargs
-      .options({
-        ...sourceFlags,
-        ...changeFlags,
-        ...selectionFlags,
-        'output-dir': { ...single, alias: 'o', default: 'kube-certify-results', describe: 'Folder for the reports' },
-        format: {
-          ...formatFlag,
-          default: ['json', 'html'],
-          describe: `${formatFlag.describe}; json is always written`,
-        },
-        details: detailsFlag,
-        'all-objects': { type: 'boolean', describe: 'List every compliant object, not the first 100 per check' },
-        baseline: { ...single, describe: 'An earlier report.json; exit 1 only for findings that it lacks' },
-        'save-snapshot': { ...single, describe: 'Also save what was read, for "verify"; gzipped if it ends in .gz' },
-        'sign-key': signKeyFlag,
-        contexts: {
-          ...commaSeparated,
-          conflicts: FOR_ONE_SOURCE,
-          describe: "Contexts to certify, each into its own folder, with the fleet's report above them",
-        },
-        'all-contexts': {
-          type: 'boolean',
-          conflicts: [...FOR_ONE_SOURCE, 'contexts'],
-          describe: 'The same for every context of the kubeconfig',
-        },
-      })
-      .example([
-        ['$0 run --from . --since origin/main', 'What a pull request changes, and what is newly wrong'],
-        ['$0 run -n shop', 'One namespace of the current cluster'],
-        ['$0 run --from deploy/ --profile strict', 'Manifests, with every check of ours mandatory'],
-        ['$0 run -A --checks images,labels', 'Some checks, on the whole cluster'],
-        ['$0 run -f deploy/ --against cluster', 'Whether the manifests will apply'],
-        ['$0 run -f deploy/ --baseline known.json', 'Fail only on what is new'],
-        ['$0 run -A --profile cis --contexts prod,staging', 'CIS controls across two clusters'],
-      ])
-      .epilogue('Exit codes: 0 certified, 1 not certified, 2 wrong usage or no cluster, 3 incomplete.'),
+  flags: {
+    ...sourceFlags,
+    ...changeFlags,
+    ...selectionFlags,
+    'output-dir': { ...single, alias: 'o', default: 'kube-certify-results', describe: 'Folder for the reports' },
+    format: {
+      ...formatFlag,
+      default: ['json', 'html'],
+      describe: `${formatFlag.describe}; json is always written`,
+    },
+    details: detailsFlag,
+    'all-objects': { type: 'boolean', describe: 'List every compliant object, not the first 100 per check' },
+    baseline: { ...single, describe: 'An earlier report.json; exit 1 only for findings that it lacks' },
+    'save-snapshot': { ...single, describe: 'Also save what was read, for "verify"; gzipped if it ends in .gz' },
+    'sign-key': signKeyFlag,
+    contexts: {
+      ...commaSeparated,
+      conflicts: FOR_ONE_SOURCE,
+      describe: "Contexts to certify, each into its own folder, with the fleet's report above them",
+    },
+    'all-contexts': {
+      type: 'boolean',
+      conflicts: [...FOR_ONE_SOURCE, 'contexts'],
+      describe: 'The same for every context of the kubeconfig',
+    },
+  },
+  examples: [
+    ['$0 run --from . --since origin/main', 'What a pull request changes, and what is newly wrong'],
+    ['$0 run -n shop', 'One namespace of the current cluster'],
+    ['$0 run --from deploy/ --profile strict', 'Manifests, with every check of ours mandatory'],
+    ['$0 run -A --checks images,labels', 'Some checks, on the whole cluster'],
+    ['$0 run -f deploy/ --against cluster', 'Whether the manifests will apply'],
+    ['$0 run -f deploy/ --baseline known.json', 'Fail only on what is new'],
+    ['$0 run -A --profile cis --contexts prod,staging', 'CIS controls across two clusters'],
+  ],
+  epilogue: 'Exit codes: 0 certified, 1 not certified, 2 wrong usage or no cluster, 3 incomplete.',
   async handler(flags) {
     const formats = formatsNamed(['json', ...flags.format]);
     const source = sourceOf(flags);

@@ -4,29 +4,28 @@ import { readSource } from '../../lib/run/take-snapshot.ts';
 import { saveSnapshot } from '../../lib/snapshot/file.ts';
 import { plural, printable } from '../../lib/support/text.ts';
 import { checks } from '../../suites/index.ts';
-import { defineCommand, selectionFlags, selectionOf, single, sourceFlags, sourceOf } from '../flags.ts';
+import { defineCommand } from '../command.ts';
+import { selectionFlags, selectionOf, single, sourceFlags, sourceOf } from '../flags.ts';
 import { requireWritable } from '../paths.ts';
 import { withProgress } from '../terminal.ts';
 
 export const snapshotCommand = defineCommand({
-  command: 'snapshot',
+  usage: 'snapshot',
   describe: 'Save what "run" would read, to certify or verify it later',
-  builder: (yargs) =>
-    yargs
-      .options({
-        output: {
-          ...single,
-          alias: 'o',
-          demandOption: true,
-          describe: 'File to write; gzipped if its name ends in .gz',
-        },
-        ...sourceFlags,
-        ...selectionFlags,
-      })
-      .example([
-        ['$0 snapshot -n shop -o shop.jsonl.gz', 'Read the cluster once'],
-        ['$0 run --from shop.jsonl.gz', 'Certify it anywhere'],
-      ]),
+  flags: {
+    output: {
+      ...single,
+      alias: 'o',
+      demandOption: true,
+      describe: 'File to write; gzipped if its name ends in .gz',
+    },
+    ...sourceFlags,
+    ...selectionFlags,
+  },
+  examples: [
+    ['$0 snapshot -n shop -o shop.jsonl.gz', 'Read the cluster once'],
+    ['$0 run --from shop.jsonl.gz', 'Certify it anywhere'],
+  ],
   async handler(flags) {
     const certification = await prepare(checks, selectionOf(flags));
     requireWritable(dirname(flags.output));

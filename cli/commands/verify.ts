@@ -1,7 +1,8 @@
 import { printable } from '../../lib/support/text.ts';
 import { RESULT_FILES } from '../../reports/index.ts';
 import { scopeOf, selectionOf, sourceOf, VERDICT_TITLES } from '../../reports/wording.ts';
-import { defineCommand, repeatable, reportPositional, single } from '../flags.ts';
+import { defineCommand } from '../command.ts';
+import { repeatable, reportPositional, single } from '../flags.ts';
 import { publicKeyOf } from '../signing.ts';
 import { colors } from '../terminal.ts';
 
@@ -12,24 +13,21 @@ function print(lines: (string | false | undefined)[]): void {
 }
 
 export const verifyCommand = defineCommand({
-  command: 'verify <report>',
+  usage: 'verify <report>',
   describe: 'Repeat a run offline, and name any edit to its report or snapshot',
-  builder: (yargs) =>
-    yargs
-      .positional('report', reportPositional)
-      .options({
-        from: { ...single, alias: 'f', demandOption: true, describe: 'The snapshot that the report was made from' },
-        key: { ...single, describe: 'Public key in PEM that must have signed the report, in report.sigstore.json' },
-        plugin: { ...repeatable, describe: 'A plugin that the run used, and that you trust to run here; repeatable' },
-      })
-      .example([
-        ['$0 run -A --save-snapshot snapshot.jsonl.gz -o audit', 'Make both from one read'],
-        ['$0 verify audit/report.json --from snapshot.jsonl.gz', 'Repeat it anywhere'],
-        ['$0 verify audit/report.json --from snapshot.jsonl.gz --key key.pub', 'Also require its signature'],
-      ])
-      .epilogue(
-        'Exit codes: 0 if the report follows from the snapshot, whatever its verdict; 1 if not; 2 if another version wrote it.',
-      ),
+  positionals: { report: reportPositional },
+  flags: {
+    from: { ...single, alias: 'f', demandOption: true, describe: 'The snapshot that the report was made from' },
+    key: { ...single, describe: 'Public key in PEM that must have signed the report, in report.sigstore.json' },
+    plugin: { ...repeatable, describe: 'A plugin that the run used, and that you trust to run here; repeatable' },
+  },
+  examples: [
+    ['$0 run -A --save-snapshot snapshot.jsonl.gz -o audit', 'Make both from one read'],
+    ['$0 verify audit/report.json --from snapshot.jsonl.gz', 'Repeat it anywhere'],
+    ['$0 verify audit/report.json --from snapshot.jsonl.gz --key key.pub', 'Also require its signature'],
+  ],
+  epilogue:
+    'Exit codes: 0 if the report follows from the snapshot, whatever its verdict; 1 if not; 2 if another version wrote it.',
   async handler(flags) {
     const key = await publicKeyOf(flags.key);
     const { verify } = await import('../verification.ts');

@@ -35,10 +35,10 @@ export function defineView<Value, Uses extends Views = Record<never, never>>(vie
   return { needs: [], uses: {}, ...view };
 }
 
-/** These views and all that they use. */
 // Every unit asks this of every check.
 const known = new WeakMap<Views, View<unknown>[]>();
 
+/** These views and all that they use. */
 export function viewsBehind(views: Views): View<unknown>[] {
   const all = known.get(views) ?? unique(Object.values(views).flatMap((view) => [view, ...viewsBehind(view.uses)]));
   known.set(views, all);

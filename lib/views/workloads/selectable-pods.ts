@@ -91,7 +91,7 @@ function find(index: LabelIndex<Candidate>, selector: V1LabelSelector): KubeObje
   return index.find(widened)?.object;
 }
 
-function matcherOf(candidates: () => Candidate[]): SelectablePods['match'] {
+function podMatcherOf(candidates: () => Candidate[]): SelectablePods['match'] {
   const byNamespace = lazy(() => groupBy(candidates(), ({ object }) => object.metadata.namespace));
   const indexes = new Map<string | undefined, LabelIndex<Candidate>>();
   return (selector, namespace) =>
@@ -109,12 +109,12 @@ export const selectablePods: View<SelectablePods> = defineView({
       ...store.objects.flatMap(requestedLabels),
     ]);
     const everywhere = lazy(() => new LabelIndex(candidates()));
-    const match = matcherOf(candidates);
+    const match = podMatcherOf(candidates);
     return {
       existIn: (namespace) => match({}, namespace) !== undefined,
       match,
       matchAnywhere: (selector) => find(everywhere(), selector),
-      matchOwnLabels: matcherOf(() =>
+      matchOwnLabels: podMatcherOf(() =>
         allWorkloads.map(({ object }) => ({ object, labels: object.metadata.labels ?? {} })),
       ),
       unread: (namespace) =>

@@ -20,7 +20,7 @@ type Patterns = Git['files'];
 const WILDCARD = /[*?[\\]/;
 
 /** `any` is what a wildcard stands for. */
-function matcherOf(pattern: string, any: string, negations: string): (path: string) => boolean {
+function pathMatcherOf(pattern: string, any: string, negations: string): (path: string) => boolean {
   const source = pattern.replace(/\\(.)|\[([^\]]+)\]|[^]/gu, (sign, escaped?: string, set?: string) => {
     if (set) return `[${negations.includes(set.charAt(0)) ? `^${set.slice(1)}` : set}]`;
     return sign === '*' ? `${any}*` : sign === '?' ? any : escapeRegExp(escaped ?? sign);
@@ -34,14 +34,14 @@ function matcherOf(pattern: string, any: string, negations: string): (path: stri
 }
 
 /** As Go's path.Match. */
-const folderMatcher = (pattern: string): ((path: string) => boolean) => matcherOf(pattern, '[^/]', '^');
+const folderMatcher = (pattern: string): ((path: string) => boolean) => pathMatcherOf(pattern, '[^/]', '^');
 
 /** As `git ls-files`, where a star crosses slashes and a folder stands for all within it. */
 function fileMatcher(given: string): (path: string) => boolean {
   if (/^[:/]|^\.\.(\/|$)/.test(posix.normalize(given)))
     throw new RenderFailure(`the pattern ${given} of a git generator is no path in the repository. Correct it`);
   const pattern = posix.normalize(given).replace(/\/$/, '');
-  const matches = matcherOf(pattern, '.', '^!');
+  const matches = pathMatcherOf(pattern, '.', '^!');
   return (path) => pattern === '.' || path.startsWith(`${pattern}/`) || matches(path);
 }
 
