@@ -28,14 +28,14 @@ function* valueDifferences(saved: unknown, repeated: unknown, path: string): Gen
   }
 }
 
-interface Members<Item> {
+interface Matching<Item> {
   keyOf(item: Item): string;
   titleOf(item: Item): string;
   differences(saved: Item, repeated: Item): Iterable<string>;
 }
 
 /** Matches members by key, so that one that was taken out is one difference and does not shift all after it. */
-function* memberDifferences<Item>(saved: Item[], repeated: Item[], members: Members<Item>): Generator<string> {
+function* memberDifferences<Item>(saved: Item[], repeated: Item[], members: Matching<Item>): Generator<string> {
   const { keyOf, titleOf, differences } = members;
   const unmatched = new Map(repeated.map((item) => [keyOf(item), item]));
   const matched: Item[] = [];
@@ -53,13 +53,13 @@ function* memberDifferences<Item>(saved: Item[], repeated: Item[], members: Memb
   if (moved) yield `${titleOf(moved)}: it was moved within the report.`;
 }
 
-const OBJECTS: Members<ReportObject> = {
+const OBJECTS: Matching<ReportObject> = {
   keyOf: ({ fingerprint }) => fingerprint,
   titleOf: (object) => `${subjectOf(object)} (${object.status})`,
   differences: (saved, repeated) => valueDifferences(saved, repeated, ''),
 };
 
-const CHECKS: Members<CheckReport> = {
+const CHECKS: Matching<CheckReport> = {
   keyOf: ({ id }) => id,
   titleOf: ({ id }) => id,
   *differences({ objects: savedObjects, ...saved }, { objects: repeatedObjects, ...repeated }) {

@@ -1,5 +1,5 @@
 // Words for what is neither a pass nor a failure. Formats that CI systems read must spell these out.
-import type { FrameworkReport, Report, ReportObject, Unseen } from '../lib/report/report.ts';
+import type { FrameworkReport, Report, ReportObject, UnseenEntry } from '../lib/report/report.ts';
 import { locationOf } from './wording.ts';
 
 export type ReportProblem = Report['problems'][number];
@@ -26,13 +26,13 @@ export const attestationText = ({ attestation }: FrameworkReport['controls'][num
   `Attested by ${attestation.by} on ${attestation.date}, ${termOf(attestation.expires)}: ${attestation.statement}`;
 
 /** Those that keep the run from being certified come first, and accepted ones last. */
-export const unseenOf = ({ coverage }: Report): Unseen[] =>
+export const unseenOf = ({ coverage }: Report): UnseenEntry[] =>
   (coverage?.unseen ?? []).toSorted(
     (a, b) => Number(b.blocking) - Number(a.blocking) || Number(Boolean(a.accepted)) - Number(Boolean(b.accepted)),
   );
 
 /** Why an unseen object does not keep the run from being certified. */
-export function acceptanceText({ accepted, expires, blocking }: Unseen): string | undefined {
+export function acceptanceText({ accepted, expires, blocking }: UnseenEntry): string | undefined {
   if (accepted) return `Accepted ${termOf(expires)}: ${accepted}`;
   return blocking ? undefined : 'It does not decide the verdict, since no mandatory check needs it.';
 }

@@ -3,7 +3,7 @@ import type { CheckReport, Report, ReportObject } from '../lib/report/report.ts'
 import { plural } from '../lib/support/text.ts';
 import { locationOf } from './wording.ts';
 
-type Identity = Pick<CheckReport, 'id' | 'suite' | 'tags' | 'mandatoryIn'>;
+type TestIdentity = Pick<CheckReport, 'id' | 'suite' | 'tags' | 'mandatoryIn'>;
 
 const SCENARIOS = { Extended: 'extended', FarEdge: 'far-edge', NonTelco: 'non-telco', Telco: 'telco' };
 
@@ -69,19 +69,19 @@ function notesOn({ status, reason, counts, objects, certsuite }: CheckReport): s
     .join('\n');
 }
 
-interface Outcome extends Pick<CheckReport, 'description' | 'remediation' | 'objects'> {
+interface ClaimOutcome extends Pick<CheckReport, 'description' | 'remediation' | 'objects'> {
   state: CheckReport['status'];
   skipReason: string;
   notes: string;
 }
 
-function outcomeOf(check: CheckReport): Outcome {
+function outcomeOf(check: CheckReport): ClaimOutcome {
   // certsuite would fail it, so a waiver must not turn it into a pass.
   const state = check.status === 'passed' && check.counts.waived > 0 ? 'failed' : check.status;
   return { ...check, state, skipReason: state === 'failed' ? '' : (check.reason ?? ''), notes: notesOn(check) };
 }
 
-const notCoveredOutcome = (needs: string): Outcome => ({
+const notCoveredOutcome = (needs: string): ClaimOutcome => ({
   state: 'skipped',
   skipReason: `Not covered by kube-certify: it needs ${needs}.`,
   notes: '',
@@ -90,7 +90,11 @@ const notCoveredOutcome = (needs: string): Outcome => ({
   objects: [],
 });
 
-function* result({ id, suite, tags, mandatoryIn }: Identity, outcome: Outcome, time: string): Generator<string> {
+function* result(
+  { id, suite, tags, mandatoryIn }: TestIdentity,
+  outcome: ClaimOutcome,
+  time: string,
+): Generator<string> {
   const fields = {
     testID: { id, suite, tags: tags.filter((tag) => tag !== 'certsuite').join(',') },
     state: outcome.state,
@@ -145,7 +149,7 @@ export function* render(report: Report): Generator<string> {
   yield '{"claim": {\n';
   for (const [name, section] of Object.entries(sections)) yield `  "${name}": ${JSON.stringify(section)},\n`;
   yield '  "results": {';
-  const outcomes = new Map<Identity, Outcome>([
+  const outcomes = new Map<TestIdentity, ClaimOutcome>([
     ...report.checks.map((check) => [check, outcomeOf(check)] as const),
     ...(report.notCovered ?? []).map((check) => [check, notCoveredOutcome(check.needs)] as const),
   ]);

@@ -2,10 +2,10 @@
 import type { CheckReport, FrameworkReport, Report } from '../lib/report/report.ts';
 import { counted, withSeparators } from './wording.ts';
 
-export type Control = FrameworkReport['controls'][number];
+export type ControlReport = FrameworkReport['controls'][number];
 
 /** Worst first. */
-export const CONTROL_LABELS: Record<Control['status'], string> = {
+export const CONTROL_LABELS: Record<ControlReport['status'], string> = {
   failed: 'Failed',
   error: 'Not evaluated',
   waived: 'Waived',
@@ -19,8 +19,8 @@ export const CONTROL_LABELS: Record<Control['status'], string> = {
 /** The controls under each status that occurs, worst first. */
 export const controlsByStatus = ({
   controls,
-}: FrameworkReport): { status: Control['status']; label: string; controls: Control[] }[] =>
-  (Object.keys(CONTROL_LABELS) as Control['status'][])
+}: FrameworkReport): { status: ControlReport['status']; label: string; controls: ControlReport[] }[] =>
+  (Object.keys(CONTROL_LABELS) as ControlReport['status'][])
     .map((status) => ({
       status,
       label: CONTROL_LABELS[status],
@@ -35,7 +35,7 @@ export const controlTally = (framework: FrameworkReport): string =>
     .join(', ')}`;
 
 /** The checks that decide a control. One that did not run has only its id. */
-export const evidenceOf = ({ checks }: Control, report: Report): { id: string; check?: CheckReport }[] =>
+export const evidenceOf = ({ checks }: ControlReport, report: Report): { id: string; check?: CheckReport }[] =>
   checks.map((id) => ({ id, check: report.checks.find((check) => check.id === id) }));
 
 /** "2 findings, 1 waived, 14 compliant" */

@@ -6,7 +6,7 @@ import { getOrCreate, sumOf } from '../lib/support/collections.ts';
 import { attestationText } from './caveats.ts';
 import { oneLine } from './wording.ts';
 
-type Row<Column extends string> = Partial<Record<Column, string | number>>;
+type CsvRow<Column extends string> = Partial<Record<Column, string | number>>;
 
 const FINDING_COLUMNS = [
   'Status',
@@ -42,7 +42,7 @@ const CONTROL_COLUMNS = [
   'Attestation',
 ] as const;
 
-type FindingRow = Row<(typeof FINDING_COLUMNS)[number]>;
+type FindingRow = CsvRow<(typeof FINDING_COLUMNS)[number]>;
 
 const OPTIONS = {
   record_delimiter: 'windows',
@@ -50,7 +50,7 @@ const OPTIONS = {
   escape_formulas: true,
 } as const;
 
-function* table<Column extends string>(columns: readonly Column[], rows: Iterable<Row<Column>>): Generator<string> {
+function* table<Column extends string>(columns: readonly Column[], rows: Iterable<CsvRow<Column>>): Generator<string> {
   // Excel reads a file as UTF-8 only after a byte-order mark.
   yield stringify([[...columns]], { ...OPTIONS, bom: true });
   for (const row of rows) {
@@ -89,9 +89,9 @@ function* checkRows(check: CheckReport, controls: string[] = []): Generator<Find
   }
 }
 
-type Placed = Partial<Pick<CheckReport['objects'][number], 'kind' | 'namespace' | 'name' | 'unit' | 'location'>>;
+type Located = Partial<Pick<CheckReport['objects'][number], 'kind' | 'namespace' | 'name' | 'unit' | 'location'>>;
 
-const placeOf = ({ kind, namespace, name, unit, location }: Placed): FindingRow => ({
+const placeOf = ({ kind, namespace, name, unit, location }: Located): FindingRow => ({
   Kind: kind,
   Namespace: namespace,
   Name: name,
@@ -110,7 +110,7 @@ function* findingRows({ checks, problems, coverage, frameworks = [] }: Report): 
     if (problem.severity === 'error') yield { ...placeOf(problem), Status: 'error', Reason: problem.message };
 }
 
-function* controlRows({ checks, frameworks = [] }: Report): Generator<Row<(typeof CONTROL_COLUMNS)[number]>> {
+function* controlRows({ checks, frameworks = [] }: Report): Generator<CsvRow<(typeof CONTROL_COLUMNS)[number]>> {
   const countsById = new Map(checks.map(({ id, counts }) => [id, counts]));
   for (const framework of frameworks) {
     for (const control of framework.controls) {

@@ -3,12 +3,12 @@ import type { CheckReport, ReportObject } from '../lib/report/report.ts';
 import { groupBy, unique } from '../lib/support/collections.ts';
 import { counted, locationOf, subjectOf, withSeparators } from './wording.ts';
 
-export interface Finding {
+export interface ShownFinding {
   check: Omit<CheckReport, 'objects'>;
   object: Omit<ReportObject, 'fingerprint'>;
 }
 
-export interface Edit<Item extends Finding = Finding> {
+export interface SharedEdit<Item extends ShownFinding = ShownFinding> {
   /** Mandatory ones come first. */
   findings: [Item, ...Item[]];
   mandatory: number;
@@ -21,10 +21,10 @@ export interface Edit<Item extends Finding = Finding> {
 const IMAGE_SUITES = ['images', 'registry'];
 const LEADING_EDITS = 5;
 
-const objectKey = ({ object }: Finding): string => `${object.namespace}/${object.name}`;
+const objectKey = ({ object }: ShownFinding): string => `${object.namespace}/${object.name}`;
 
 /** Overlays of one base share its field, under whatever name. But one line can also hold several objects. */
-function byField<Item extends Finding>(findings: Item[]): Item[][] {
+function byField<Item extends ShownFinding>(findings: Item[]): Item[][] {
   const atOnePlace = groupBy(findings, (finding) => {
     const { kind, container, path, unit, location } = finding.object;
     // A finding without a field shares it with no other.
@@ -39,7 +39,7 @@ function byField<Item extends Finding>(findings: Item[]): Item[][] {
 }
 
 /** A field such as a list of arguments can hold several images, and is then an edit of its own. */
-function imageOf(findings: Finding[]): string | undefined {
+function imageOf(findings: ShownFinding[]): string | undefined {
   const images = unique(
     findings.flatMap(({ check, object }) => (IMAGE_SUITES.includes(check.suite) && object.fields.image) || []),
   );
@@ -47,14 +47,14 @@ function imageOf(findings: Finding[]): string | undefined {
 }
 
 /** Each finding is in one edit. Those that repair the most mandatory findings come first. */
-export function editsOf<Item extends Finding>(findings: Item[]): Edit<Item>[] {
+export function editsOf<Item extends ShownFinding>(findings: Item[]): SharedEdit<Item>[] {
   const fields = byField(findings.toSorted((a, b) => Number(b.check.mandatory) - Number(a.check.mandatory)));
   return [...groupBy(fields, (field) => imageOf(field) ?? field)]
     .map(([key, together]) => {
       const all = together.flat();
       const mandatory = all.filter(({ check }) => check.mandatory);
       return {
-        findings: [...mandatory, ...all.filter(({ check }) => !check.mandatory)] as Edit<Item>['findings'],
+        findings: [...mandatory, ...all.filter(({ check }) => !check.mandatory)] as SharedEdit<Item>['findings'],
         mandatory: mandatory.length,
         image: typeof key === 'string' ? key : undefined,
         places: together.map(([first]) => first as Item),
@@ -64,7 +64,7 @@ export function editsOf<Item extends Finding>(findings: Item[]): Edit<Item>[] {
 }
 
 /** The first few edits that repair several findings. Advisory ones never stand before a mandatory finding. */
-export function leadingEdits(checks: CheckReport[]): Edit[] {
+export function leadingEdits(checks: CheckReport[]): SharedEdit[] {
   const edits = editsOf(
     checks.flatMap((check) =>
       check.objects.filter(({ status }) => status === 'non-compliant').map((object) => ({ check, object })),
@@ -77,7 +77,7 @@ export function leadingEdits(checks: CheckReport[]): Edit[] {
 }
 
 /** "Image nginx:latest, in 3 places" or "securityContext.privileged of Deployment shop/web, container main" */
-export function titleOf({ image, places, findings }: Edit): string {
+export function titleOf({ image, places, findings }: SharedEdit): string {
   if (image) return `Image ${image}${places.length > 1 ? `, in ${counted(places.length, 'place')}` : ''}`;
   const [{ object }] = findings;
   const units = unique(findings.map((finding) => finding.object.unit)).length;
@@ -87,7 +87,7 @@ export function titleOf({ image, places, findings }: Edit): string {
 }
 
 /** "12 findings, 2 of them mandatory" */
-export function weightOf({ findings: { length }, mandatory }: Edit): string {
+export function weightOf({ findings: { length }, mandatory }: SharedEdit): string {
   if (mandatory === 0) return counted(length, 'advisory finding');
   if (mandatory === length) return counted(length, 'mandatory finding');
   return `${counted(length, 'finding')}, ${withSeparators(mandatory)} of them mandatory`;

@@ -8,7 +8,7 @@ import { oneLine, subjectOf } from './wording.ts';
 const LONGEST_TEXT = 1000;
 const SEVERITIES: Record<Notice['level'], string> = { error: 'critical', warning: 'minor', note: 'info' };
 
-interface Entry extends Pick<ReportObject, 'location' | 'fingerprint'> {
+interface CodeQualityIssue extends Pick<ReportObject, 'location' | 'fingerprint'> {
   check: string;
   text: string;
   level: Notice['level'];
@@ -17,7 +17,7 @@ interface Entry extends Pick<ReportObject, 'location' | 'fingerprint'> {
 }
 
 /** GitLab knows no waivers, so waived findings are left out. */
-function* entriesOf(report: Report): Generator<Entry> {
+function* entriesOf(report: Report): Generator<CodeQualityIssue> {
   for (const { id, mandatory, objects } of report.checks) {
     for (const object of objects.filter(({ status }) => status === 'non-compliant')) {
       const { namespace, kind, name, reason, location, fingerprint } = object;

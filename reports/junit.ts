@@ -1,9 +1,9 @@
 // junit.xml: one test case per check, so that a CI system can follow each from run to run.
-import type { CheckReport, Report, ReportObject, Unseen } from '../lib/report/report.ts';
+import type { CheckReport, Report, ReportObject, UnseenEntry } from '../lib/report/report.ts';
 import { groupBy } from '../lib/support/collections.ts';
 import { plural, printable, shortened } from '../lib/support/text.ts';
 import { acceptanceText, NARROWED, problemsWith, problemText, unseenOf, waiverText } from './caveats.ts';
-import { type Control, CONTROL_LABELS, countsText, evidenceOf } from './controls.ts';
+import { type ControlReport, CONTROL_LABELS, countsText, evidenceOf } from './controls.ts';
 import { renderingOf, unitsOf } from './units.ts';
 import {
   coverageSentence,
@@ -81,7 +81,7 @@ function checkCase(check: CheckReport): TestCase {
   return { suite, name: id, ...outcomeOf(check), lines: lines.flatMap((line) => line || []) };
 }
 
-function unseenLines(entry: Unseen): string[] {
+function unseenLines(entry: UnseenEntry): string[] {
   const details = [locationOf(entry), entry.reason, acceptanceText(entry)];
   return [`[unseen] ${subjectOf(entry)}`, ...details.flatMap((line) => (line ? [`  ${line}`] : []))];
 }
@@ -126,7 +126,7 @@ const unitCases = (report: Report): TestCase[] =>
   }));
 
 /** Only a control that passed is a pass. */
-const CONTROL_OUTCOMES: Record<Control['status'], TestCase['outcome']> = {
+const CONTROL_OUTCOMES: Record<ControlReport['status'], TestCase['outcome']> = {
   failed: 'failure',
   error: 'error',
   waived: 'skipped',

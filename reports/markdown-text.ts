@@ -1,5 +1,5 @@
 // The parts of a Markdown report, in which users' text stays text.
-import type { ReportObject, Unseen } from '../lib/report/report.ts';
+import type { ReportObject, UnseenEntry } from '../lib/report/report.ts';
 import { printable, shortened } from '../lib/support/text.ts';
 import { acceptanceText, waiverText } from './caveats.ts';
 import { locationOf, subjectOf } from './wording.ts';
@@ -40,7 +40,7 @@ export const item = (heading: string[], lines: (string | undefined)[]): string =
 export const objectText = (object: ReportObject): string =>
   item(codes([subjectOf(object), locationOf(object), object.path]), [object.reason, waiverText(object)]);
 
-export const unseenText = (entry: Unseen): string =>
+export const unseenText = (entry: UnseenEntry): string =>
   item(codes([subjectOf(entry), locationOf(entry)]), [entry.reason, acceptanceText(entry)]);
 
 /** Nothing if it has no item. */

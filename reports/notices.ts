@@ -1,12 +1,12 @@
 // What went unjudged, for the formats whose viewers show only results. Each becomes one, under an id of its own.
 import { hash } from 'node:crypto';
-import type { CheckReport, Report, ReportObject, Unseen } from '../lib/report/report.ts';
+import type { CheckReport, Report, ReportObject, UnseenEntry } from '../lib/report/report.ts';
 import { acceptanceText, problemsWith, unseenOf } from './caveats.ts';
 import { subjectOf, verdictReason } from './wording.ts';
 
 export const NOTICE_ID = 'kube-certify/not-evaluated';
 
-export interface Notice extends Pick<ReportObject, 'location' | 'unit'>, Pick<Unseen, 'accepted'> {
+export interface Notice extends Pick<ReportObject, 'location' | 'unit'>, Pick<UnseenEntry, 'accepted'> {
   level: 'error' | 'warning' | 'note';
   text: string;
   /** What stays the same from run to run. */
@@ -17,7 +17,7 @@ export const fingerprintOf = ({ identity }: Notice): string => hash('sha256', id
 
 export const levelOf = (check: CheckReport): Notice['level'] => (check.mandatory ? 'error' : 'warning');
 
-function noticeOf(entry: Unseen): Notice {
+function noticeOf(entry: UnseenEntry): Notice {
   const { reason, location, unit, accepted, blocking } = entry;
   const level = accepted ? 'note' : 'warning';
   return {
@@ -35,7 +35,7 @@ export function noticesOf(report: Report): Notice[] {
   const problems = problemsWith(report, 'error');
   const faultyFiles = new Set(problems.map(({ location }) => location?.file));
   // A problem tells more of a file that could not be read, and a check's reason of a list that was refused.
-  const isToldElsewhere = ({ kind, name }: Unseen): boolean =>
+  const isToldElsewhere = ({ kind, name }: UnseenEntry): boolean =>
     name === '*' || (kind === 'File' && faultyFiles.has(name));
   const notices = [
     ...unjudged.map((check): Notice => ({

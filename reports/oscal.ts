@@ -2,7 +2,7 @@
 import { hash } from 'node:crypto';
 import type { CheckReport, FrameworkReport, Report, ReportObject } from '../lib/report/report.ts';
 import { attestationText, waiverText } from './caveats.ts';
-import { type Control, CONTROL_LABELS, countsText } from './controls.ts';
+import { type ControlReport, CONTROL_LABELS, countsText } from './controls.ts';
 import { NOTICE_ID, noticesOf } from './notices.ts';
 import {
   locationOf,
@@ -18,7 +18,7 @@ import {
 const NAMESPACE = 'urn:kube-certify';
 
 /** What OSCAL calls the status of an objective. Without one, nothing was concluded and there is no finding. */
-const STATES: Partial<Record<Control['status'] | CheckReport['status'], { state: string; reason: string }>> = {
+const STATES: Partial<Record<ControlReport['status'] | CheckReport['status'], { state: string; reason: string }>> = {
   passed: { state: 'satisfied', reason: 'pass' },
   attested: { state: 'satisfied', reason: 'other' },
   failed: { state: 'not-satisfied', reason: 'fail' },
@@ -44,7 +44,7 @@ const props = (values: Record<string, string | undefined>): object[] | undefined
     }),
   );
 
-const controlId = (framework: FrameworkReport, { id }: Control): string => token(`${framework.id}-${id}`);
+const controlId = (framework: FrameworkReport, { id }: ControlReport): string => token(`${framework.id}-${id}`);
 
 const isNoPass = ({ status }: ReportObject): boolean => status !== 'compliant';
 

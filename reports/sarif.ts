@@ -54,7 +54,7 @@ const fingerprints = (value: string): object => ({ 'kubeCertify/v1': value });
 const suppressions = (justification?: string): object[] =>
   justification === undefined ? [] : [{ kind: 'external', status: 'accepted', justification }];
 
-class Results {
+class SarifResults {
   private readonly fixes: TextFixes;
 
   constructor(private readonly report: Report) {
@@ -182,7 +182,7 @@ export function* render(report: Report): Generator<string> {
   const start = '{"$schema":"https://json.schemastore.org/sarif-2.1.0.json","version":"2.1.0","runs":[';
   yield `${start}\n${JSON.stringify(run).slice(0, -1)},\n"results":[`;
   let written = 0;
-  for (const result of new Results(report).inOrder(notices)) {
+  for (const result of new SarifResults(report).inOrder(notices)) {
     yield `${written > 0 ? ',' : ''}\n${JSON.stringify(result)}`;
     if (++written === MOST_RESULTS) break;
   }

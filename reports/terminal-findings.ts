@@ -3,7 +3,7 @@ import type { Colors } from 'picocolors/types.js';
 import type { CheckReport, Report } from '../lib/report/report.ts';
 import { groupBy, unique } from '../lib/support/collections.ts';
 import { listed, printable } from '../lib/support/text.ts';
-import { type Edit, type Finding, titleOf, weightOf } from './edits.ts';
+import { type SharedEdit, type ShownFinding, titleOf, weightOf } from './edits.ts';
 import type { Detail } from './terminal-detail.ts';
 import { andMore, terminalProse, withUnits } from './terminal-text.ts';
 import { checksWith, counted, locationOf, subjectOf, withSeparators } from './wording.ts';
@@ -11,22 +11,26 @@ import { checksWith, counted, locationOf, subjectOf, withSeparators } from './wo
 const SHOWN_PLACES = 3;
 const EXPLAINED_CHECKS = 3;
 
-function placeLines({ location, path }: Finding['object'], colors: Colors): string[] {
+function placeLines({ location, path }: ShownFinding['object'], colors: Colors): string[] {
   const place = [locationOf({ location }), path].flatMap((part) => (part ? [printable(part)] : [])).join('  ');
   return place ? [`    ${colors.dim(place)}`] : [];
 }
 
 /** `copies` are the same finding in other units. */
-export const findingLines = (object: Finding['object'], colors: Colors, copies: Finding['object'][] = []): string[] => [
+export const findingLines = (
+  object: ShownFinding['object'],
+  colors: Colors,
+  copies: ShownFinding['object'][] = [],
+): string[] => [
   `  ${printable(withUnits([object, ...copies]))}`,
   `    ${printable(object.reason)}`,
   ...placeLines(object, colors),
 ];
 
-const remedyText = ({ remediation }: Finding['check'], colors: Colors): string =>
+const remedyText = ({ remediation }: ShownFinding['check'], colors: Colors): string =>
   `${colors.bold('Remedy:')} ${terminalProse(remediation, colors)}`;
 
-function editLines(edit: Edit, number: number, colors: Colors): string[] {
+function editLines(edit: SharedEdit, number: number, colors: Colors): string[] {
   const paint = edit.mandatory > 0 ? colors.red : colors.yellow;
   const byCheck = [...groupBy(edit.findings, ({ check }) => check)];
   const others = byCheck.slice(EXPLAINED_CHECKS).length;
@@ -51,13 +55,14 @@ function editLines(edit: Edit, number: number, colors: Colors): string[] {
 }
 
 /** Overlays of one base share its findings, under whatever name. The most widely shared come first. */
-function sharedAmongUnits(findings: Finding['object'][]): Finding['object'][][] {
+function sharedAmongUnits(findings: ShownFinding['object'][]): ShownFinding['object'][][] {
   const alike = groupBy(findings, (object) => {
     const { unit, location, kind, container, path, reason } = object;
     return unit && location ? [locationOf(object), kind, container, path, reason].join('\0') : object;
   });
   // One line can also hold several objects of one unit.
-  const isOneObject = (all: Finding['object'][]): boolean => unique(all.map(({ unit }) => unit)).length === all.length;
+  const isOneObject = (all: ShownFinding['object'][]): boolean =>
+    unique(all.map(({ unit }) => unit)).length === all.length;
   return [...alike.values()]
     .flatMap((all) =>
       isOneObject(all) ? [all] : [...groupBy(all, ({ namespace, name }) => `${namespace}/${name}`).values()],
@@ -84,7 +89,7 @@ function failureLines(check: CheckReport, editNumbers: Map<object, number>, most
   ];
 }
 
-export function findingBlocks(report: Report, edits: Edit[], detail: Detail, colors: Colors): string[][] {
+export function findingBlocks(report: Report, edits: SharedEdit[], detail: Detail, colors: Colors): string[][] {
   const editNumbers = new Map(
     edits.flatMap(({ findings }, index) => findings.map(({ object }) => [object, index + 1])),
   );

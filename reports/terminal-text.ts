@@ -18,10 +18,10 @@ export const terminalProse = (text: string, colors: Colors): string =>
 export const andMore = (total: number, shown: number): string[] =>
   total > shown ? [`  … and ${withSeparators(total - shown)} more, in the report`] : [];
 
-type Subject = Parameters<typeof subjectOf>[0];
+type TerminalSubject = Parameters<typeof subjectOf>[0];
 
 /** One subject for its copies in several units: "Deployment shop/web, in 3 units: dev, prod and staging" */
-export function withUnits([first, ...others]: [Subject, ...Subject[]]): string {
+export function withUnits([first, ...others]: [TerminalSubject, ...TerminalSubject[]]): string {
   const units = unique([first, ...others].flatMap(({ unit }) => unit ?? []));
   return subjectOf(
     units[1] ? { ...first, unit: `${counted(units.length, 'unit')}: ${listed(units, 'and', 3)}` } : first,

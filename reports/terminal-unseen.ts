@@ -1,6 +1,6 @@
 // What was not judged, in a terminal: the unseen by its remedy, and what nothing deploys.
 import type { Colors } from 'picocolors/types.js';
-import type { Report, Unseen } from '../lib/report/report.ts';
+import type { Report, UnseenEntry } from '../lib/report/report.ts';
 import { REMEDIES } from '../lib/snapshot/unseen.ts';
 import { groupBy, sumOf, unique } from '../lib/support/collections.ts';
 import { listed, printable } from '../lib/support/text.ts';
@@ -9,7 +9,7 @@ import type { Detail } from './terminal-detail.ts';
 import { andMore, withUnits } from './terminal-text.ts';
 import { counted, locationOf, nounOfUnseen } from './wording.ts';
 
-type Entries = [Unseen, ...Unseen[]];
+type Entries = [UnseenEntry, ...UnseenEntry[]];
 
 const NOUNS = new Map([
   ['HelmRelease', 'chart'],
@@ -21,12 +21,12 @@ const NOUNS = new Map([
   ['RemoteResource', 'remote resource'],
 ]);
 
-function nounOf(entry: Unseen): string {
+function nounOf(entry: UnseenEntry): string {
   const noun: string = nounOfUnseen(entry);
   return noun === 'project' ? `${entry.kind} project` : (NOUNS.get(entry.kind) ?? noun);
 }
 
-const groupsOf = (entries: Unseen[], keyOf: (entry: Unseen) => unknown[]): Entries[] =>
+const groupsOf = (entries: UnseenEntry[], keyOf: (entry: UnseenEntry) => unknown[]): Entries[] =>
   [...groupBy(entries, (entry) => keyOf(entry).join('\0')).values()] as Entries[];
 
 const titleOf = (copies: Entries, colors: Colors): string =>
@@ -67,7 +67,7 @@ export function unseenLines(report: Report, detail: Detail, colors: Colors): str
   const all = groupBy(unseenOf(report), (entry) => nounOfUnseen(entry) === 'list');
   const lists = all.get(true) ?? [];
   // At the briefest, what is accepted needs no line for each reason.
-  const stateOf = (entry: Unseen): unknown =>
+  const stateOf = (entry: UnseenEntry): unknown =>
     detail.unseen > 0 ? acceptanceText(entry) : [entry.blocking, !entry.accepted];
   const groups = groupsOf(all.get(false) ?? [], (entry) => [entry.cause, stateOf(entry)]);
   // The checks that needed the lists have said why they were not read.

@@ -4,7 +4,7 @@ import type { FrameworkReport, Report, UnitVerdict } from '../lib/report/report.
 import { groupBy, unique } from '../lib/support/collections.ts';
 import { listed, plural, printable } from '../lib/support/text.ts';
 import { problemText } from './caveats.ts';
-import { type Control, controlsByStatus, controlTally } from './controls.ts';
+import { type ControlReport, controlsByStatus, controlTally } from './controls.ts';
 import { leadingEdits } from './edits.ts';
 import { decidedInPart, markOfCheck, tallyOf } from './marks.ts';
 import { repairSentence } from './repairs.ts';
@@ -34,7 +34,7 @@ const VERDICT_COLORS = {
   incomplete: 'magenta',
   'not-applicable': 'dim',
 } as const;
-const CONTROL_COLORS: Partial<Record<Control['status'], 'red' | 'magenta' | 'blue' | 'green'>> = {
+const CONTROL_COLORS: Partial<Record<ControlReport['status'], 'red' | 'magenta' | 'blue' | 'green'>> = {
   failed: 'red',
   error: 'magenta',
   waived: 'blue',

@@ -4,12 +4,12 @@ import { waiverScope } from '../lib/report/waiver-scope.ts';
 import { responsibilityOf } from './caveats.ts';
 import { counted } from './wording.ts';
 
-type Use = NonNullable<Report['waivers']>[number];
+type ReportedUse = NonNullable<Report['waivers']>[number];
 
 export interface WaiverSummary {
   /** Where it stands in the config, such as waivers[1]. */
   key: string;
-  status?: Use['status'];
+  status?: ReportedUse['status'];
   /** The check that it waives, or that it accepts what is unseen. */
   subject: string;
   scope: string;

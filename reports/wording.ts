@@ -1,5 +1,5 @@
 // Words that every format uses alike.
-import type { CheckReport, Report, ReportObject, Unseen } from '../lib/report/report.ts';
+import type { CheckReport, Report, ReportObject, UnseenEntry } from '../lib/report/report.ts';
 import { groupBy, sumOf } from '../lib/support/collections.ts';
 import { listed, plural, printable } from '../lib/support/text.ts';
 
@@ -10,10 +10,10 @@ export const VERDICT_TITLES = {
   'not-applicable': 'Not applicable',
 } as const;
 
-type Named = Pick<ReportObject, 'kind' | 'namespace' | 'name' | 'container' | 'unit'>;
+type NamedObject = Pick<ReportObject, 'kind' | 'namespace' | 'name' | 'container' | 'unit'>;
 
 /** "Deployment shop/web, container main, in apps/prod" */
-export const subjectOf = ({ kind, namespace, name, container, unit }: Named): string =>
+export const subjectOf = ({ kind, namespace, name, container, unit }: NamedObject): string =>
   [`${kind} ${namespace ? `${namespace}/` : ''}${name}`, container && `container ${container}`, unit && `in ${unit}`]
     .filter(Boolean)
     .join(', ');
@@ -25,14 +25,14 @@ export const checksWith = (report: Report, status: CheckReport['status']): Check
   report.checks.filter((check) => check.status === status);
 
 /** An entry stands for an object, a file, another tool's project, or all the objects of a kind that a cluster would not list. */
-export function nounOfUnseen({ cause, kind, name, location }: Unseen): 'object' | 'file' | 'list' | 'project' {
+export function nounOfUnseen({ cause, kind, name, location }: UnseenEntry): 'object' | 'file' | 'list' | 'project' {
   if (cause === 'other-tool' && (name === '.' || location?.file.startsWith(`${name}/`))) return 'project';
   if (kind === 'File') return 'file';
   return name === '*' && !location ? 'list' : 'object';
 }
 
 /** "2 objects and 1 file are unseen" */
-export function unseenClause(entries: Unseen[]): string {
+export function unseenClause(entries: UnseenEntry[]): string {
   const amounts = [...groupBy(entries, nounOfUnseen)].map(([noun, { length }]) => counted(length, noun));
   return `${listed(amounts)} ${entries.length === 1 ? 'is' : 'are'} unseen`;
 }

@@ -4,12 +4,12 @@ import type { Shape } from '../lib/kubernetes/api/shapes.ts';
 import { packageFile } from '../lib/support/package-files.ts';
 import { startControlPlane } from './control-plane.ts';
 
-interface Schema {
+interface OpenApiSchema {
   $ref?: string;
   type?: string;
-  items?: Schema;
-  additionalProperties?: Schema;
-  properties?: Record<string, Schema>;
+  items?: OpenApiSchema;
+  additionalProperties?: OpenApiSchema;
+  properties?: Record<string, OpenApiSchema>;
   required?: string[];
   'x-kubernetes-group-version-kind'?: { group: string; version: string; kind: string }[];
 }
@@ -22,7 +22,7 @@ interface ResourceList {
 
 const plane = await startControlPlane();
 const get = async <Body>(path: string): Promise<Body> => (await plane.request<Body>('GET', path)).body;
-const { definitions } = await get<{ definitions: Record<string, Schema> }>('/openapi/v2');
+const { definitions } = await get<{ definitions: Record<string, OpenApiSchema> }>('/openapi/v2');
 const shapes: Record<string, Shape> = {};
 
 function namedShape(definition: string): Shape {
@@ -37,7 +37,7 @@ function namedShape(definition: string): Shape {
   return name;
 }
 
-function shapeOf(schema: Schema): Shape {
+function shapeOf(schema: OpenApiSchema): Shape {
   if (schema.$ref) return namedShape(schema.$ref.replace('#/definitions/', ''));
   if (schema.items) return [shapeOf(schema.items)];
   if (schema.additionalProperties) return { '*': shapeOf(schema.additionalProperties) };

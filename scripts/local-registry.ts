@@ -30,7 +30,7 @@ export interface ImageContent {
   layers?: number;
 }
 
-interface Descriptor {
+interface PushedDescriptor {
   mediaType: string;
   size: number;
   digest: string;
@@ -43,7 +43,7 @@ export interface LocalRegistry {
   stop(): Promise<void>;
 }
 
-const describe = (mediaType: string, text: string): Descriptor => ({
+const describe = (mediaType: string, text: string): PushedDescriptor => ({
   mediaType,
   size: Buffer.byteLength(text),
   digest: `sha256:${hash('sha256', text)}`,
@@ -61,13 +61,13 @@ function pusherTo(host: string): LocalRegistry['push'] {
   // One request at a time, since the registry can lose a blob that is uploaded twice at once.
   return async (name, { platforms, config = {}, layers = 1 } = {}) => {
     const [repository, tag] = name.split(':');
-    async function blob(mediaType: string, text: string): Promise<Descriptor> {
+    async function blob(mediaType: string, text: string): Promise<PushedDescriptor> {
       const descriptor = describe(mediaType, text);
       const { headers } = await send('POST', `/v2/${repository}/blobs/uploads/`);
       await send('PUT', `${headers.get('location')}&digest=${descriptor.digest}`, text);
       return descriptor;
     }
-    async function manifest(mediaType: string, content: object, reference?: string): Promise<Descriptor> {
+    async function manifest(mediaType: string, content: object, reference?: string): Promise<PushedDescriptor> {
       const text = JSON.stringify({ schemaVersion: 2, mediaType, ...content });
       const descriptor = describe(mediaType, text);
       await send('PUT', `/v2/${repository}/manifests/${reference ?? descriptor.digest}`, text, mediaType);
@@ -79,7 +79,7 @@ function pusherTo(host: string): LocalRegistry['push'] {
     const members = [];
     for (const platform of (platforms ?? ['linux/amd64']).map(parsePlatform)) {
       const settings = await blob(types.config, JSON.stringify({ ...platform, config }));
-      const content = { config: settings, layers: Array<Descriptor>(layers).fill(layer) };
+      const content = { config: settings, layers: Array<PushedDescriptor>(layers).fill(layer) };
       members.push({ ...(await manifest(types.manifest, content, platforms ? undefined : tag)), platform });
     }
     const index = platforms && (await manifest('application/vnd.oci.image.index.v1+json', { manifests: members }, tag));

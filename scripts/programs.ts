@@ -34,14 +34,14 @@ export function findOnPath(name: string, firstIn: (string | undefined)[] = []): 
     .find((file) => existsSync(file));
 }
 
-interface Installation {
+interface ProgramSource {
   file: string;
   /** Returns what the installer said. */
   install(): string | null;
   advice: string;
 }
 
-function fromConda(name: string, spec: string): Installation {
+function fromConda(name: string, spec: string): ProgramSource {
   const prefix = packageFile(`.cache/programs/${spec.replace('=', '-')}`);
   const create = ['create', '--yes', '--quiet', '--prefix', prefix, '--override-channels', '-c', 'conda-forge', spec];
   return {
@@ -51,7 +51,7 @@ function fromConda(name: string, spec: string): Installation {
   };
 }
 
-function fromDebian(name: string, spec: string): Installation {
+function fromDebian(name: string, spec: string): ProgramSource {
   const cwd = packageFile(`.cache/programs/${spec}`);
   return {
     file: join(cwd, 'usr/bin', name),
@@ -67,7 +67,7 @@ function fromDebian(name: string, spec: string): Installation {
 const INSTALLATIONS = Object.fromEntries([
   ...Object.entries(CONDA_PACKAGES).map(([name, spec]) => [name, fromConda(name, spec)]),
   ...Object.entries(DEBIAN_PACKAGES).map(([name, spec]) => [name, fromDebian(name, spec)]),
-]) as Record<Program, Installation>;
+]) as Record<Program, ProgramSource>;
 
 /** The program from KUBEBUILDER_ASSETS or PATH, else conda-forge's or Debian's build, put into .cache/. */
 export function locateProgram(name: Program): string {

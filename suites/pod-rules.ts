@@ -83,9 +83,9 @@ export function containerFindings(
   return findings(container, faultsOf(container.spec, container.podSpec), live);
 }
 
-type Runner = Pick<Check, 'inputs' | 'skipReason' | 'run'>;
+type RuleRunner = Pick<Check, 'inputs' | 'skipReason' | 'run'>;
 
-const runner = <Inputs extends Check['inputs']>(parts: Pick<Check<Inputs>, keyof Runner>): Runner => parts;
+const runner = <Inputs extends Check['inputs']>(parts: Pick<Check<Inputs>, keyof RuleRunner>): RuleRunner => parts;
 
 /** `compliantReason` is the reason of a workload without faults. */
 export const eachPod = ({
@@ -94,7 +94,7 @@ export const eachPod = ({
 }: {
   faultsOf(pod: V1PodSpec): PodFault[];
   compliantReason: string;
-}): Runner =>
+}): RuleRunner =>
   runner({
     inputs: { workloads, admittedPods },
     skipReason: NO_WORKLOADS,
@@ -112,7 +112,7 @@ export const eachContainer = (rule: {
   faultsOf(container: V1Container, pod: V1PodSpec): PodFault[];
   compliantReason: string;
   skipReason?: string;
-}): Runner =>
+}): RuleRunner =>
   runner({
     inputs: { containers, admittedPods },
     skipReason: rule.skipReason ?? NO_WORKLOADS,

@@ -4,7 +4,7 @@ import { listed, suggestion } from '../support/text.ts';
 import { parseExpression, type Selectable } from './expression.ts';
 import { FRAMEWORKS } from './frameworks.ts';
 
-type Check = Selectable & { mandatoryIn: string[] };
+type ProfiledCheck = Selectable & { mandatoryIn: string[] };
 
 interface Profile {
   description: string;
@@ -44,7 +44,7 @@ export function isBuiltOn(name: string, base: string): boolean {
   return name === base || (parent !== undefined && isBuiltOn(parent, base));
 }
 
-export function isMandatoryIn(name: string, check: Check): boolean {
+export function isMandatoryIn(name: string, check: ProfiledCheck): boolean {
   const { mandatory, extends: parent } = profileNamed(name);
   return (
     check.mandatoryIn.includes(name) ||
@@ -53,7 +53,7 @@ export function isMandatoryIn(name: string, check: Check): boolean {
   );
 }
 
-export const isRunIn = (name: string, check: Check): boolean =>
+export const isRunIn = (name: string, check: ProfiledCheck): boolean =>
   parseExpression(profileNamed(name).checks)(check) ||
   check.tags.includes(PLUGIN_TAG) ||
   check.suite === POLICY_SUITE ||

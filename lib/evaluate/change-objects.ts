@@ -8,16 +8,16 @@ import { fieldChanges } from '../support/field-changes.ts';
 
 const LARGEST_SHOWN = 10_000;
 
-export interface ObjectChange extends Pick<ChangedObject, 'unit' | 'change' | 'fields'> {
+export interface EntryChange extends Pick<ChangedObject, 'unit' | 'change' | 'fields'> {
   /** The later one, unless the object is removed. */
   entry: Entry;
 }
 
-export function differencesIn(snapshot: Snapshot): ObjectChange[] {
+export function differencesIn(snapshot: Snapshot): EntryChange[] {
   const earlier = earlierOf(snapshot);
   if (!earlier) return [];
   const { updates, objects, unread } = earlier;
-  const present = snapshot.entries.flatMap((entry): ObjectChange | [] => {
+  const present = snapshot.entries.flatMap((entry): EntryChange | [] => {
     if (entry.fact) return [];
     const { unit, object } = entry;
     const update = updates.get(object);
@@ -26,7 +26,7 @@ export function differencesIn(snapshot: Snapshot): ObjectChange[] {
     const fields = [...fieldChanges(update.before.object, update.after.object)];
     return fields.length > 0 ? { entry, unit, change: 'modified', fields } : [];
   });
-  const removed = objects.flatMap(({ entry, unitName: unit, isRemoved }): ObjectChange | [] =>
+  const removed = objects.flatMap(({ entry, unitName: unit, isRemoved }): EntryChange | [] =>
     isRemoved ? { entry, unit, change: 'removed', fields: [] } : [],
   );
   return [...removed, ...present].sort((a, b) => compareText(a.unit, b.unit));
@@ -39,7 +39,7 @@ function contentOf(object: KubeObject): ChangedObject['fields'] {
   return JSON.stringify(object).length > LARGEST_SHOWN ? [] : [...fieldChanges(named, object)];
 }
 
-export function changedObjectOf({ entry: { object }, unit, change, fields }: ObjectChange): ChangedObject {
+export function changedObjectOf({ entry: { object }, unit, change, fields }: EntryChange): ChangedObject {
   const { apiVersion, kind, metadata } = object;
   const { namespace, name } = metadata;
   const paths = fields.map(({ path }) => path);

@@ -1,18 +1,18 @@
 // Of what a run could not see, the part that the change has a share in. What was unseen before and is untouched, is not.
 import { groupOf, type KubeObject } from '../kubernetes/api/objects.ts';
-import type { Report, Unseen } from '../report/report.ts';
+import type { Report, UnseenEntry } from '../report/report.ts';
 import type { Since } from '../snapshot/earlier.ts';
 import type { Entry, Snapshot } from '../snapshot/snapshot.ts';
 import { groupBy, hasFields } from '../support/collections.ts';
 import { valueAt } from '../support/field-path.ts';
-import type { ObjectChange } from './change-objects.ts';
+import type { EntryChange } from './change-objects.ts';
 
 type ListedProblem = Report['problems'][number];
 
 export interface ChangeEvidence {
   since: Since;
   snapshot: Snapshot;
-  differences: ObjectChange[];
+  differences: EntryChange[];
 }
 
 /** What another tool may read besides its own sources. Not so the settings in a folder such as .github. */
@@ -71,9 +71,9 @@ export function unseenOfChange(
   const rendered = new Set(snapshot.entries.map(({ unit }) => unit));
   const digests = new Set(earlier.coverage?.unseen.map(({ digest }) => digest));
   const valueFiles = since.changedFiles.filter((file) => VALUE_FILE.test(file));
-  const isEdited = ({ unit, location }: ListedProblem | Unseen): boolean =>
+  const isEdited = ({ unit, location }: ListedProblem | UnseenEntry): boolean =>
     files.has(location?.file ?? '') || (unit !== undefined && !rendered.has(unit) && since.touchedUnits.includes(unit));
-  const isChanged = (entry: Unseen): boolean => {
+  const isChanged = (entry: UnseenEntry): boolean => {
     const { unit, kind, namespace, name } = entry;
     const identity = identityOf(unit, kind, namespace, name);
     if (objects.has(identity)) return changed.has(identity);

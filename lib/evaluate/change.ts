@@ -11,7 +11,7 @@ import { groupBy, unique, uniqueSorted } from '../support/collections.ts';
 import { UsageError } from '../support/errors.ts';
 import { fieldChanges } from '../support/field-changes.ts';
 import { Scope } from '../views/scope.ts';
-import { changedObjectOf, type ObjectChange, differencesIn } from './change-objects.ts';
+import { changedObjectOf, type EntryChange, differencesIn } from './change-objects.ts';
 import { type ChangeEvidence, unseenOfChange } from './change-unseen.ts';
 
 /** Judges the earlier state. Without a config, it takes that of the run. */
@@ -31,7 +31,7 @@ const unjudgedIn = (check?: CheckReport): ReportObject[] =>
   check?.objects.filter(({ status }) => status === 'unknown') ?? [];
 
 /** Whether a check failed to see something that it saw before, or that is new. */
-function missesChange(check: CheckReport, before: CheckReport | undefined, differences: ObjectChange[]): boolean {
+function missesChange(check: CheckReport, before: CheckReport | undefined, differences: EntryChange[]): boolean {
   const keyOf = ({ fingerprint, unit, reason }: ReportObject): string => `${familyOf(fingerprint)} ${unit} ${reason}`;
   const known = new Set(unjudgedIn(before).map(keyOf));
   if (check.counts.unknown > 0) return unjudgedIn(check).some((object) => !known.has(keyOf(object)));

@@ -13,7 +13,7 @@ import type { Pass } from './passes.ts';
 import { type Plan, readsView } from './plan.ts';
 
 /** Where the objects of one pass ended. */
-export interface Account {
+export interface PassCoverage {
   pass: Pass;
   judged: KubeObject[];
   outOfScope: KubeObject[];
@@ -22,7 +22,7 @@ export interface Account {
   workloads: { inScope: Workload[]; leftOut: Workload[] };
 }
 
-function workloadsOf(pass: Pass, isNarrowed: boolean): Account['workloads'] {
+function workloadsOf(pass: Pass, isNarrowed: boolean): PassCoverage['workloads'] {
   const currentIn = (inputs: Pass['inputs']): Workload[] =>
     inputs.valuesOf({ workloads }).workloads.filter(({ revision }) => revision === undefined);
   const inScope = currentIn(pass.inputs);
@@ -34,7 +34,7 @@ function workloadsOf(pass: Pass, isNarrowed: boolean): Account['workloads'] {
   return { inScope, leftOut: currentIn(everywhere).filter((workload) => !isPicked(workload)) };
 }
 
-export function accountOf(pass: Pass): Account {
+export function accountOf(pass: Pass): PassCoverage {
   const { inputs, store, config, objects } = pass;
   const excluded = new Set(objects.filter((object) => !inputs.scope.includes(object)));
   const found = workloadsOf(pass, excluded.size > 0 || config.targets.podSelectors.length > 0);
@@ -42,7 +42,7 @@ export function accountOf(pass: Pass): Account {
   for (const { object, pods } of found.leftOut) for (const member of [object, ...pods]) excluded.add(member);
   for (const { object, pods } of found.inScope) for (const member of [object, ...pods]) excluded.delete(member);
 
-  const unseen: Account['unseen'] = new Map();
+  const unseen: PassCoverage['unseen'] = new Map();
   for (const { cause, place, reason } of inputs.valuesOf({ unseenPods }).unseenPods) {
     const { subject, path } = place;
     if (!pass.owns(subject)) continue;
@@ -83,7 +83,7 @@ function fileCounts(
 }
 
 /** The declared custom resources that were not validated, by kind. */
-function withoutSchemas(accounts: Account[], plan: Plan): Coverage['withoutSchema'] {
+function withoutSchemas(accounts: PassCoverage[], plan: Plan): Coverage['withoutSchema'] {
   if (!readsView(plan, customVersions)) return undefined;
   const objects = accounts.flatMap(({ pass }) =>
     [...pass.inputs.valuesOf({ customVersions }).customVersions].flatMap(([{ object }, versions]) =>
@@ -98,7 +98,7 @@ function withoutSchemas(accounts: Account[], plan: Plan): Coverage['withoutSchem
 
 export function coverageOf(
   header: SnapshotHeader,
-  accounts: Account[],
+  accounts: PassCoverage[],
   plan: Plan,
   unseen: Coverage['unseen'],
 ): Coverage {

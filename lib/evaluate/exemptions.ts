@@ -16,9 +16,9 @@ export interface Exemption<Rule> {
   covers(coordinates: Coordinates): boolean;
 }
 
-type Key = keyof Coordinates;
+type NarrowingKey = keyof Coordinates;
 
-const folded = (key: Key, text: string): string => (key === 'kind' ? text.toLowerCase() : text);
+const folded = (key: NarrowingKey, text: string): string => (key === 'kind' ? text.toLowerCase() : text);
 
 const isLiteral = (pattern: string | undefined): pattern is string => pattern !== undefined && !/[*?]/.test(pattern);
 
@@ -45,7 +45,7 @@ export function exemptionsOf<Rule extends Coordinates & { expires?: string }>(
 }
 
 /** The texts between a rule's wildcards. All that it covers holds each of them. */
-const fragmentsOf = (rule: Coordinates): { key: Key; text: string }[] =>
+const fragmentsOf = (rule: Coordinates): { key: NarrowingKey; text: string }[] =>
   NARROWING_KEYS.flatMap((key) =>
     folded(key, rule[key] ?? '')
       .split(/[*?]/)
@@ -64,11 +64,12 @@ export function finderAmong<Rule extends Coordinates>(
     inForce.flatMap(({ rule }) => fragmentsOf(rule)),
     ({ key, text }) => `${key} ${text}`,
   );
-  const usesOf = ({ key, text }: { key: Key; text: string }): number => sharing.get(`${key} ${text}`)?.length ?? 0;
+  const usesOf = ({ key, text }: { key: NarrowingKey; text: string }): number =>
+    sharing.get(`${key} ${text}`)?.length ?? 0;
   // By the key, then by the length of the fragment, then by the fragment.
-  const indexes = new Map<Key, Map<number, Map<string, Exemption<Rule>[]>>>();
+  const indexes = new Map<NarrowingKey, Map<number, Map<string, Exemption<Rule>[]>>>();
   for (const exemption of inForce) {
-    const [{ key, text } = { key: 'kind' as Key, text: '' }] = fragmentsOf(exemption.rule).sort(
+    const [{ key, text } = { key: 'kind' as NarrowingKey, text: '' }] = fragmentsOf(exemption.rule).sort(
       (a, b) => usesOf(a) - usesOf(b),
     );
     const byLength = getOrCreate(indexes, key, () => new Map());

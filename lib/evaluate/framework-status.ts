@@ -10,7 +10,7 @@ import type { Pass } from './passes.ts';
 import type { Plan } from './plan.ts';
 import { asCoverage, type DecidedUnseen } from './unseen.ts';
 
-type ControlStatus = Pick<FrameworkReport['controls'][number], 'status' | 'note'>;
+type ControlOutcome = Pick<FrameworkReport['controls'][number], 'status' | 'note'>;
 
 const describeUnseen = (entries: Pick<Unseen, 'kind' | 'name'>[]): string =>
   listed(
@@ -40,7 +40,7 @@ function beyondTheChecks(all: DecidedUnseen[]): Beyond {
   };
 }
 
-function statusOf(ids: string[], parts: Map<string, ControlPart>, beyond: Beyond): ControlStatus {
+function statusOf(ids: string[], parts: Map<string, ControlPart>, beyond: Beyond): ControlOutcome {
   const present = ids.flatMap((id) => parts.get(id) ?? []);
   const reports = present.map(({ report }) => report);
   const unselected = ids.filter((id) => !parts.has(id));
@@ -88,7 +88,7 @@ export function frameworkReports(
   );
   const beyond = beyondTheChecks(unseen);
   const controlReport = ({ id, title, checks = [], note: own }: Control): FrameworkReport['controls'][number] => {
-    const { status, note }: ControlStatus = checks.length > 0 ? statusOf(checks, parts, beyond) : { status: 'manual' };
+    const { status, note }: ControlOutcome = checks.length > 0 ? statusOf(checks, parts, beyond) : { status: 'manual' };
     return { id, title, status, checks, note: [note, own].filter(Boolean).join(' ') || undefined };
   };
   return plan.frameworks.map(({ id, title, notice, controls }) => ({

@@ -4,7 +4,7 @@ import type { Result } from '../check/check.ts';
 import { groupBy } from '../support/collections.ts';
 import type { PodContext } from '../views/place.ts';
 
-interface Fault {
+interface SharedFault {
   result: Result;
   pod: PodContext;
 }
@@ -17,13 +17,13 @@ const isSameContainer = (a = '', b = ''): boolean =>
   !a || !b || a.replace(/^(step|sidecar)-/, '') === b.replace(/^(step|sidecar)-/, '');
 
 /** Of the faults at one field among workloads of one source, those that are reported. */
-function reportedAmong(faults: Fault[]): Fault[] {
-  const rankOf = ({ pod }: Fault): number => pod.commonSource?.rank ?? 0;
+function reportedAmong(faults: SharedFault[]): SharedFault[] {
+  const rankOf = ({ pod }: SharedFault): number => pod.commonSource?.rank ?? 0;
   // One of each rank and container stands for the rest, since a custom resource may have made thousands of pods.
-  const samples = (among: Fault[]): Fault[] => [
+  const samples = (among: SharedFault[]): SharedFault[] => [
     ...new Map(among.map((fault) => [`${rankOf(fault)}/${fault.result.place.container}`, fault])).values(),
   ];
-  const isEchoed = (fault: Fault, others: Fault[], test: (other: Fault) => boolean): boolean =>
+  const isEchoed = (fault: SharedFault, others: SharedFault[], test: (other: SharedFault) => boolean): boolean =>
     others.some((other) => test(other) && isSameContainer(fault.result.place.container, other.result.place.container));
 
   const all = samples(faults);
@@ -35,14 +35,14 @@ function reportedAmong(faults: Fault[]): Fault[] {
   return real.filter((fault) => !isEchoed(fault, rivals, (other) => rankOf(other) < rankOf(fault)));
 }
 
-function namingRevision({ result, pod: { revision } }: Fault): Result {
+function namingRevision({ result, pod: { revision } }: SharedFault): Result {
   if (revision === undefined) return result;
   const reason = `${result.reason} This is in the older revision ${revision}, which still runs. Finish the rollout, or delete its pods.`;
   return { ...result, reason, fields: { ...result.fields, revision: [revision] }, fix: undefined };
 }
 
 /** A workload is not listed as compliant where an older revision of it is at fault. */
-function withoutRefuted(passed: Result[], faults: Fault[]): Result[] {
+function withoutRefuted(passed: Result[], faults: SharedFault[]): Result[] {
   const older = faults.flatMap(({ result, pod }) => (pod.revision === undefined ? [] : result.place));
   const bySubject = groupBy(older, ({ subject }) => subject);
   return passed.filter(
@@ -59,7 +59,7 @@ function onPart(result: Result, { written }: PodContext): Result | undefined {
 
 export function* podResults(results: Iterable<Result>): Generator<Result> {
   const passed: Result[] = [];
-  const related: Fault[] = [];
+  const related: SharedFault[] = [];
   for (const given of results) {
     const { pod } = given.place;
     const result = pod?.isPartial ? onPart(given, pod) : given;
@@ -69,7 +69,7 @@ export function* podResults(results: Iterable<Result>): Generator<Result> {
     else if (pod.revision === undefined) passed.push(result);
   }
 
-  const identityOf = ({ result, pod }: Fault): string => `${result.status}/${fieldOf(pod)}/${result.place.key}`;
+  const identityOf = ({ result, pod }: SharedFault): string => `${result.status}/${fieldOf(pod)}/${result.place.key}`;
   const families = [...groupBy(related, ({ pod }) => pod.commonSource?.source).values()];
   const faults = families.flatMap((family) => [...groupBy(family, identityOf).values()].flatMap(reportedAmong));
   yield* faults.map(namingRevision);

@@ -42,7 +42,7 @@ export interface CheckRun {
   isUnconfined: boolean;
 }
 
-type Outcome = Pick<CheckReport, 'status' | 'reason' | 'counts' | 'objects'> & Omit<CheckRun, 'report'>;
+type CheckOutcome = Pick<CheckReport, 'status' | 'reason' | 'counts' | 'objects'> & Omit<CheckRun, 'report'>;
 
 const COUNTER = {
   compliant: 'compliant',
@@ -52,7 +52,7 @@ const COUNTER = {
 } as const;
 const STATUS_ORDER = ['non-compliant', 'unknown', 'waived', 'compliant'];
 
-const emptyOutcome = (status: Outcome['status'], reason?: string): Outcome => ({
+const emptyOutcome = (status: CheckOutcome['status'], reason?: string): CheckOutcome => ({
   status,
   reason,
   counts: { compliant: 0, nonCompliant: 0, waived: 0, unknown: 0 },
@@ -90,7 +90,10 @@ const byPlace = (a: ReportObject, b: ReportObject): number =>
 const skipReasonOf = ({ whyPassedOver, inputs: views, skipReason }: Check, passes: Pass[]): string =>
   (whyPassedOver && passes.map(({ inputs }) => whyPassedOver(inputs.valuesOf(views))).find(Boolean)) || skipReason;
 
-function evaluate(planned: PlannedCheck, { passes, waivers, isSubject, allObjects, onFinding }: RunState): Outcome {
+function evaluate(
+  planned: PlannedCheck,
+  { passes, waivers, isSubject, allObjects, onFinding }: RunState,
+): CheckOutcome {
   const { check } = planned;
   const unseen = passes.map(({ inputs }) => inputs.unseenBehind(check.inputs));
   const unseenContext = new Map(unseen.flatMap(({ context }) => context).map((entry) => [entry.namespace, entry]));
@@ -167,7 +170,7 @@ function evaluate(planned: PlannedCheck, { passes, waivers, isSubject, allObject
 
 export function runCheck(planned: PlannedCheck, state: RunState): CheckRun {
   const { id, suite, description, rationale, remediation, tags, mandatoryIn, certsuite } = planned.check;
-  let outcome: Outcome;
+  let outcome: CheckOutcome;
   try {
     outcome = planned.skipped ? emptyOutcome('skipped', planned.skipped) : evaluate(planned, state);
   } catch (error) {

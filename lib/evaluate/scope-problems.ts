@@ -11,7 +11,7 @@ import { sumOf } from '../support/collections.ts';
 import { listed, plural, suggestion } from '../support/text.ts';
 import { csvs, extensions } from '../views/operators/operators.ts';
 import { allWorkloads } from '../views/workloads/workloads.ts';
-import type { Account } from './coverage.ts';
+import type { PassCoverage } from './coverage.ts';
 import type { InputResolver } from './inputs.ts';
 import { type Plan, readsView } from './plan.ts';
 
@@ -61,7 +61,7 @@ function narrowingText({ namespaces, excludeNamespaces, selector, release }: Con
   ]);
 }
 
-export function missedBySelectors(accounts: Account[], { targets }: Config, plan: Plan): Unseen[] {
+export function missedBySelectors(accounts: PassCoverage[], { targets }: Config, plan: Plan): Unseen[] {
   const operatorsUnder = (changes: Partial<Config['targets']>): number =>
     sumOf(accounts, ({ pass }) =>
       operatorCount(pass.inputsUnder({ ...pass.config, targets: { ...pass.config.targets, ...changes } })),

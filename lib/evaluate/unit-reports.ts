@@ -2,11 +2,11 @@
 import type { Report, UnitReport } from '../report/report.ts';
 import { type CheckEvidence, obstaclesByUnit, verdictOf } from '../report/verdict.ts';
 import type { Unit } from '../snapshot/units.ts';
-import type { Account } from './coverage.ts';
+import type { PassCoverage } from './coverage.ts';
 import type { CheckRun } from './run-check.ts';
 
 /** A unit that the scope leaves out whole gets no verdict. */
-const unitsUnderTest = (accounts: Account[]): Unit[] =>
+const unitsUnderTest = (accounts: PassCoverage[]): Unit[] =>
   accounts.flatMap(({ pass, outOfScope }) =>
     pass.unit && (outOfScope.length === 0 || outOfScope.length < pass.objects.length) ? pass.unit : [],
   );
@@ -17,7 +17,7 @@ function evidenceIn({ name }: Unit, { report, byUnit, isUnconfined }: CheckRun):
 }
 
 export function unitReports(
-  accounts: Account[],
+  accounts: PassCoverage[],
   runs: CheckRun[],
   unseen: Pick<Report, 'problems' | 'coverage'>,
 ): UnitReport[] {

@@ -6,7 +6,7 @@ import type { SnapshotHeader } from '../snapshot/snapshot.ts';
 import type { Cause, Unseen } from '../snapshot/unseen.ts';
 import { getOrCreate } from '../support/collections.ts';
 import { allWorkloads } from '../views/workloads/workloads.ts';
-import type { Account } from './coverage.ts';
+import type { PassCoverage } from './coverage.ts';
 import type { Pass } from './passes.ts';
 import { type Plan, readsView } from './plan.ts';
 import type { Waivers } from './waivers.ts';
@@ -38,7 +38,7 @@ const wrongTypesIn = ({ objects, store, inputs, unit }: Pass): Unseen[] =>
   });
 
 /** The lists of subjects that a cluster did not give. The checks that needed them are errors already. */
-function unreadLists(plan: Plan, accounts: Account[]): DecidedUnseen[] {
+function unreadLists(plan: Plan, accounts: PassCoverage[]): DecidedUnseen[] {
   const lists = new Map<string, DecidedUnseen>();
   for (const { pass } of accounts)
     for (const { check, mandatory, skipped } of plan.checks)
@@ -53,7 +53,7 @@ function unreadLists(plan: Plan, accounts: Account[]): DecidedUnseen[] {
 /** `ofScope` is what the scope failed to find. */
 export function unseenInRun(
   header: SnapshotHeader,
-  accounts: Account[],
+  accounts: PassCoverage[],
   ofScope: Unseen[],
   { plan, waivers }: { plan: Plan; waivers: Waivers },
 ): DecidedUnseen[] {

@@ -10,14 +10,18 @@ import { type Coordinates, type Exemption, exemptionsOf, finderAmong } from './e
 
 type Waiver = Config['waivers'][number];
 type Acceptance = Config['acceptUnseen'][number];
-type Use = NonNullable<Report['waivers']>[number];
+type WaiverUse = NonNullable<Report['waivers']>[number];
 
 const idMatcherOf = remembered((pattern) => globMatcher([pattern]));
 
 const described = (rule: Waiver | Acceptance): string =>
   `It is for ${waiverScope(rule)}, with the reason ${quoted(rule.reason)}.`;
 
-function useOf(list: Use['list'], { index, isExpired, matches }: Exemption<unknown>, wasAssessed: boolean): Use {
+function useOf(
+  list: WaiverUse['list'],
+  { index, isExpired, matches }: Exemption<unknown>,
+  wasAssessed: boolean,
+): WaiverUse {
   const idle = wasAssessed ? 'unused' : 'not-assessed';
   return { list, index, status: isExpired ? 'expired' : matches > 0 ? 'used' : idle, matches };
 }
@@ -28,7 +32,7 @@ function unknownCheckNote(pattern: string, knownIds: string[]): string {
   return `names an unknown check.${suggestion(pattern, knownIds) || (isSuite ? ` Did you mean "${pattern}-*"?` : '')}`;
 }
 
-const WAIVER_NOTES: Partial<Record<Use['status'], (rule: { expires?: string }) => string>> = {
+const WAIVER_NOTES: Partial<Record<WaiverUse['status'], (rule: { expires?: string }) => string>> = {
   expired: ({ expires }) => `expired on ${expires}. Fix the finding or extend the waiver.`,
   unused: () => 'is unused: it matches no finding of this run. Correct or remove it.',
 };
@@ -67,7 +71,7 @@ export class Waivers {
   }
 
   /** What became of each, once the checks have run, with a warning for those that are misspelt, expired or unused. */
-  review(knownIds: string[], reports: CheckReport[], isFromFiles: boolean): { uses: Use[]; warnings: string[] } {
+  review(knownIds: string[], reports: CheckReport[], isFromFiles: boolean): { uses: WaiverUse[]; warnings: string[] } {
     const unknownNote = remembered((pattern) => unknownCheckNote(pattern, knownIds));
     // Its finding may be among what a check could not see.
     const wasAssessed = remembered((pattern) => {

@@ -14,26 +14,26 @@ export interface FixFinding extends Pick<
   mandatory: boolean;
 }
 
-export interface Candidate {
+export interface FixCandidate {
   finding: FixFinding;
   fix?: Fix;
   isWaived: boolean;
   entry: Entry;
 }
 
-export interface Evaluation {
+export interface EvaluatedFiles {
   snapshot: Snapshot;
   report: Report;
-  candidates: Candidate[];
+  candidates: FixCandidate[];
 }
 
-export interface Attempt {
-  candidate: Candidate;
+export interface FixAttempt {
+  candidate: FixCandidate;
   edits: Edit[];
 }
 
-export function evaluated(snapshot: Snapshot, certification: Certification): Evaluation {
-  const candidates: Candidate[] = [];
+export function evaluated(snapshot: Snapshot, certification: Certification): EvaluatedFiles {
+  const candidates: FixCandidate[] = [];
   const report = certifySnapshot(snapshot, certification, (object, { check: { check, mandatory }, entry, fix }) => {
     const { status, kind, namespace, name, container, unit, path, location, reason } = object;
     const finding = { check: check.id, mandatory, kind, namespace, name, container, unit, path, location, reason };
@@ -43,7 +43,7 @@ export function evaluated(snapshot: Snapshot, certification: Certification): Eva
 }
 
 /** The repair if the flags allow it, and else the first step towards it. */
-function editsOf({ fix }: Candidate, unsafe: boolean): Edit[] {
+function editsOf({ fix }: FixCandidate, unsafe: boolean): Edit[] {
   const { edits = [], firstStep = [] } = fix ?? {};
   return edits.length > 0 && (unsafe || !fix?.unsafe) ? edits : firstStep;
 }
@@ -53,13 +53,16 @@ const fieldOf = (edit: Edit, entry: Entry): string =>
   JSON.stringify([locate(entry, edit.path), entry.object.kind, edit.path, edit.op === 'pin' && edit.image]);
 
 /** The edits that findings ask for. Another check, or another overlay, may want the very edit that a waiver declines. */
-export function attemptsAmong(candidates: Candidate[], unsafe: boolean): { wanted: Attempt[]; declined: Attempt[] } {
+export function attemptsAmong(
+  candidates: FixCandidate[],
+  unsafe: boolean,
+): { wanted: FixAttempt[]; declined: FixAttempt[] } {
   const waived = new Set(
     candidates.flatMap(({ isWaived, entry, fix }) =>
       isWaived && fix ? [...fix.edits, ...(fix.firstStep ?? [])].map((edit) => fieldOf(edit, entry)) : [],
     ),
   );
-  const isDeclined = ({ candidate, edits }: Attempt): boolean =>
+  const isDeclined = ({ candidate, edits }: FixAttempt): boolean =>
     waived.size > 0 && edits.some((edit) => waived.has(fieldOf(edit, candidate.entry)));
   const attempts = candidates
     .map((candidate) => ({ candidate, edits: candidate.isWaived ? [] : editsOf(candidate, unsafe) }))

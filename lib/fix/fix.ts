@@ -11,11 +11,11 @@ import { type FileOptions, readFiles } from '../sources/files/read-files.ts';
 import { Registries } from '../sources/registry/registries.ts';
 import { UsageError } from '../support/errors.ts';
 import { inputsAround } from './checkout.ts';
-import { type Attempt, attemptsAmong, evaluated, type Evaluation, type FixFinding } from './findings.ts';
+import { type FixAttempt, attemptsAmong, evaluated, type EvaluatedFiles, type FixFinding } from './findings.ts';
 import { heldBackAmong } from './guard.ts';
 import { Ledger } from './ledger.ts';
 import { digestsFor, Proposals } from './proposals.ts';
-import { applied, type Planned, planRound, type Refusals } from './round.ts';
+import { applied, type PlannedEdit, planRound, type Refusals } from './round.ts';
 import { type FileChange, STDIN, Workspace } from './workspace.ts';
 
 // Two checks of plugins could undo each other's edits for ever.
@@ -48,7 +48,8 @@ export interface FixResult {
 const WAIVED = 'A waived finding has the same edit, so the field is left alone.';
 const UNREADABLE = "Its edit was held back: with this round's edits, a part of the input could no longer be read.";
 
-const allRefused = (attempts: Attempt[], refusal: string): Refusals => new Map(attempts.map((each) => [each, refusal]));
+const allRefused = (attempts: FixAttempt[], refusal: string): Refusals =>
+  new Map(attempts.map((each) => [each, refusal]));
 
 const errorsIn = ({ header }: Snapshot): number =>
   header.problems.filter(({ severity }) => severity === 'error').length;
@@ -81,7 +82,7 @@ class Fixer {
     const left = last.candidates.filter(({ isWaived }) => !isWaived);
     const changes = workspace.changes();
     const kept = changes.filter(({ file }) => write || (this.stdin && file === STDIN));
-    const asLeft = async (): Promise<Evaluation> =>
+    const asLeft = async (): Promise<EvaluatedFiles> =>
       kept.length === 0 ? first : this.evaluate(new Map(kept.map(({ file, after }) => [file, after])));
     return {
       changes,
@@ -91,7 +92,7 @@ class Fixer {
     };
   }
 
-  private async evaluate(texts: Map<string, string>, onNotice?: FixOptions['onNotice']): Promise<Evaluation> {
+  private async evaluate(texts: Map<string, string>, onNotice?: FixOptions['onNotice']): Promise<EvaluatedFiles> {
     const { certification, registries, options } = this;
     const read = await readFiles({ ...options, texts, onNotice, config: certification.config });
     const snapshot = registries ? await withRegistryAnswers(read, certification, registries, options.onProgress) : read;
@@ -99,7 +100,7 @@ class Fixer {
   }
 
   /** The edits of one round that can be made and do no harm. */
-  private async nextEdits({ snapshot, candidates }: Evaluation): Promise<Planned[]> {
+  private async nextEdits({ snapshot, candidates }: EvaluatedFiles): Promise<PlannedEdit[]> {
     const { certification, options, workspace, ledger, registries } = this;
     const { unsafe = false, onProgress } = options;
     const { wanted, declined } = attemptsAmong(candidates, unsafe);
@@ -125,7 +126,7 @@ class Fixer {
   }
 
   /** What the input holds after one more round of edits. Nothing if there were none, or if they broke it. */
-  private async afterRound(before: Evaluation): Promise<Evaluation | undefined> {
+  private async afterRound(before: EvaluatedFiles): Promise<EvaluatedFiles | undefined> {
     const { workspace, ledger } = this;
     const { texts, made } = applied(await this.nextEdits(before));
     if (made.length === 0) return undefined;

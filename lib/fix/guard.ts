@@ -14,7 +14,7 @@ import { parseFieldPath } from '../support/field-path.ts';
 import { renderCheckout, type RenderedCheckout, unnarrowed } from './checkout.ts';
 import { unmeantChanges } from './meant-changes.ts';
 import { attemptsAmong, evaluated } from './findings.ts';
-import { applied, type Planned } from './round.ts';
+import { applied, type PlannedEdit } from './round.ts';
 import type { Workspace } from './workspace.ts';
 
 interface Harm {
@@ -50,7 +50,7 @@ function* pairsOf(before: Snapshot, after: Snapshot): Generator<[Entry, Entry] |
 
 /** Whether an edit is to a document that wrote the changed object, and about one of the changed fields. */
 function isLikelyCause(
-  { edits, target: { file, site } }: Planned,
+  { edits, target: { file, site } }: PlannedEdit,
   { entry, fields }: NonNullable<Harm['change']>,
 ): boolean {
   const { origin } = entry;
@@ -66,8 +66,8 @@ function isLikelyCause(
   );
 }
 
-class Guard {
-  readonly heldBack = new Map<Planned, string>();
+class EditGuard {
+  readonly heldBack = new Map<PlannedEdit, string>();
   private readonly files: Set<string>;
   private readonly certification: Certification;
   private readonly before = lazy(() => this.render([]));
@@ -87,7 +87,7 @@ class Guard {
   });
 
   constructor(
-    private readonly planned: Planned[],
+    private readonly planned: PlannedEdit[],
     private readonly settings: GuardSettings,
   ) {
     this.files = new Set(planned.flatMap(({ target }) => target.file.real ?? []));
@@ -113,12 +113,12 @@ class Guard {
     }
   }
 
-  private kept(): Planned[] {
+  private kept(): PlannedEdit[] {
     return this.planned.filter((planned) => !this.heldBack.has(planned));
   }
 
   /** With them go the other findings that share their edit. */
-  holdBack(some: Planned[], reason: string): void {
+  holdBack(some: PlannedEdit[], reason: string): void {
     const identities = new Set(some.map(({ identity }) => identity));
     if (identities.size === 0) return;
     for (const planned of this.kept())
@@ -126,7 +126,7 @@ class Guard {
   }
 
   /** Halves the edits until it has the one with which the harm begins. */
-  private async causeAmong(kept: Planned[], { reason }: Harm): Promise<Planned[]> {
+  private async causeAmong(kept: PlannedEdit[], { reason }: Harm): Promise<PlannedEdit[]> {
     const edits = [...groupBy(kept, ({ identity }) => identity).values()];
     let [harmless, harmful] = [0, edits.length];
     while (harmful - harmless > 1) {
@@ -138,13 +138,13 @@ class Guard {
     return edits[harmful - 1] ?? kept;
   }
 
-  private render(planned: Planned[]): Promise<RenderedCheckout> {
+  private render(planned: PlannedEdit[]): Promise<RenderedCheckout> {
     const { options, workspace } = this.settings;
     const texts = workspace.texts(applied(planned).texts);
     return renderCheckout(this.files, { ...options, config: this.certification.config, texts });
   }
 
-  private async harmsOf(planned: Planned[]): Promise<Harm[]> {
+  private async harmsOf(planned: PlannedEdit[]): Promise<Harm[]> {
     let after: RenderedCheckout;
     try {
       after = await this.render(planned);
@@ -180,8 +180,12 @@ class Guard {
   }
 }
 
-async function heldBackIn(from: string[], planned: Planned[], settings: GuardSettings): Promise<Map<Planned, string>> {
-  const guard = new Guard(planned, { ...settings, options: { ...settings.options, from } });
+async function heldBackIn(
+  from: string[],
+  planned: PlannedEdit[],
+  settings: GuardSettings,
+): Promise<Map<PlannedEdit, string>> {
+  const guard = new EditGuard(planned, { ...settings, options: { ...settings.options, from } });
   try {
     await guard.run();
   } catch (error) {
@@ -194,11 +198,11 @@ async function heldBackIn(from: string[], planned: Planned[], settings: GuardSet
 
 /** The edits that do harm in one of the inputs, each with a sentence that says why. */
 export async function heldBackAmong(
-  planned: Planned[],
+  planned: PlannedEdit[],
   inputs: string[][],
   settings: GuardSettings,
-): Promise<Map<Planned, string>> {
-  const heldBack = new Map<Planned, string>();
+): Promise<Map<PlannedEdit, string>> {
+  const heldBack = new Map<PlannedEdit, string>();
   // What is left may have been harmless only together with what was held back, so every input must pass it.
   for (let turn = 0, passed = 0; passed < inputs.length; turn++) {
     const kept = planned.filter((each) => !heldBack.has(each));

@@ -1,16 +1,17 @@
 // What became of each finding's edit, over all rounds.
 import { obstacleTo } from '../check/fix.ts';
 import { getOrCreate } from '../support/collections.ts';
-import type { Attempt, Candidate, FixFinding } from './findings.ts';
+import type { FixAttempt, FixCandidate, FixFinding } from './findings.ts';
 import type { Refusals } from './round.ts';
 
 /** The same before and after an edit elsewhere has moved its line. */
-const keyOf = ({ finding, entry }: Candidate): string => JSON.stringify({ ...finding, location: entry.origin?.file });
+const keyOf = ({ finding, entry }: FixCandidate): string =>
+  JSON.stringify({ ...finding, location: entry.origin?.file });
 
-const isRepair = ({ candidate, edits }: Attempt): boolean => edits === candidate.fix?.edits;
+const isRepair = ({ candidate, edits }: FixAttempt): boolean => edits === candidate.fix?.edits;
 
 export class Ledger {
-  private readonly made = new Map<string, Attempt[]>();
+  private readonly made = new Map<string, FixAttempt[]>();
   private readonly heldBack = new Set<string>();
   private readonly refusals = new Map<string, string>();
 
@@ -23,7 +24,7 @@ export class Ledger {
     for (const { candidate } of refusals.keys()) this.heldBack.add(keyOf(candidate));
   }
 
-  record(made: Attempt[]): void {
+  record(made: FixAttempt[]): void {
     for (const attempt of made) {
       getOrCreate(this.made, keyOf(attempt.candidate), () => []).push(attempt);
       this.refusals.delete(keyOf(attempt.candidate));
@@ -31,7 +32,7 @@ export class Ledger {
   }
 
   /** An edit that did not help, or would have done harm, is not tried twice. */
-  has({ candidate, edits }: Attempt): boolean {
+  has({ candidate, edits }: FixAttempt): boolean {
     return (
       this.heldBack.has(keyOf(candidate)) ||
       this.attemptsOn(candidate).some((attempt) => JSON.stringify(attempt.edits) === JSON.stringify(edits))
@@ -39,12 +40,12 @@ export class Ledger {
   }
 
   /** The findings that were edited, and are not among those left. */
-  repaired(left: Candidate[]): FixFinding[] {
+  repaired(left: FixCandidate[]): FixFinding[] {
     const keys = new Set(left.map(keyOf));
     return [...this.made].flatMap(([key, [first]]) => (first && !keys.has(key) ? first.candidate.finding : []));
   }
 
-  causeOf(candidate: Candidate, unsafe: boolean): string {
+  causeOf(candidate: FixCandidate, unsafe: boolean): string {
     const { fix, entry } = candidate;
     if (this.attemptsOn(candidate).some(isRepair)) return 'Its edit was made, and did not repair it.';
     const refusal =
@@ -56,7 +57,7 @@ export class Ledger {
       : 'Its edit gets in the way of another.';
   }
 
-  private attemptsOn(candidate: Candidate): Attempt[] {
+  private attemptsOn(candidate: FixCandidate): FixAttempt[] {
     return this.made.get(keyOf(candidate)) ?? [];
   }
 }

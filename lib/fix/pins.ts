@@ -11,7 +11,7 @@ import { textAt } from '../sources/files/source-files.ts';
 import { KUSTOMIZATION_NAMES } from '../sources/files/walk.ts';
 import { hasFields } from '../support/collections.ts';
 import { fieldPath, parseFieldPath, valueAt, valueAtSteps } from '../support/field-path.ts';
-import { type Target, targetAt, targetInObject } from './targets.ts';
+import { type EditTarget, targetAt, targetInObject } from './targets.ts';
 import type { Workspace } from './workspace.ts';
 
 export interface Pin {
@@ -56,7 +56,7 @@ function givesImage(entry: unknown, image: string): boolean {
   return given.name === name && (textAt(entry, 'newTag') ?? tag) === tag;
 }
 
-function inImagesEntry(pin: Pin, { file: name, line }: Location, workspace: Workspace): Target {
+function inImagesEntry(pin: Pin, { file: name, line }: Location, workspace: Workspace): EditTarget {
   const file = workspace.open(name);
   const found = file.editable.fieldsAt(line).flatMap(({ document, path }) => {
     const steps = parseFieldPath(path);
@@ -78,7 +78,7 @@ function inImagesEntry(pin: Pin, { file: name, line }: Location, workspace: Work
 }
 
 /** For an image whose own text cannot be edited, as in a remote base or one that --from does not name. */
-function inNewEntry(pin: Pin, kustomization: string, neighbours: Entry[], workspace: Workspace): Target {
+function inNewEntry(pin: Pin, kustomization: string, neighbours: Entry[], workspace: Workspace): EditTarget {
   const file = workspace.open(kustomization);
   const site = file.editable.firstObject();
   const entries = valueAt(site.value, 'images');
@@ -88,7 +88,7 @@ function inNewEntry(pin: Pin, kustomization: string, neighbours: Entry[], worksp
   ]);
 }
 
-function inOwnText(pin: Pin, entry: Entry, origin: Origin, workspace: Workspace): Target {
+function inOwnText(pin: Pin, entry: Entry, origin: Origin, workspace: Workspace): EditTarget {
   const edit = { op: 'suffix', path: pin.path, word: pin.image, suffix: `@${pin.digest}` } as const;
   const location = locate(entry, pin.path) ?? origin;
   const writer = writerAt(origin, pin.path);
@@ -111,7 +111,7 @@ interface Pinned {
   neighbours: Entry[];
 }
 
-export function targetOfPin(pin: Pin, { entry, origin, unit, neighbours }: Pinned, workspace: Workspace): Target {
+export function targetOfPin(pin: Pin, { entry, origin, unit, neighbours }: Pinned, workspace: Workspace): EditTarget {
   try {
     return inOwnText(pin, entry, origin, workspace);
   } catch (error) {

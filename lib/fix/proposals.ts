@@ -7,9 +7,9 @@ import type { Answer } from '../snapshot/registry-answers.ts';
 import type { Entry, Snapshot } from '../snapshot/snapshot.ts';
 import type { Registries } from '../sources/registry/registries.ts';
 import { groupBy, lazy, unique } from '../support/collections.ts';
-import type { Candidate } from './findings.ts';
+import type { FixCandidate } from './findings.ts';
 import { targetOfPin } from './pins.ts';
-import { type Target, targetInObject } from './targets.ts';
+import { type EditTarget, targetInObject } from './targets.ts';
 import { templateAdvice } from './templates.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -41,14 +41,14 @@ export class Proposals {
   ) {}
 
   /** Throws an EditRefused that says why the edits cannot be made. */
-  targetOf({ entry }: Candidate, edits: Edit[]): Target {
+  targetOf({ entry }: FixCandidate, edits: Edit[]): EditTarget {
     const [first, ...others] = edits.map((edit) => this.targetOfEdit(entry, edit));
     if (!first || others.some(({ site }) => site.document !== first.site.document))
       throw new EditRefused('Its edits belong to different documents.');
     return { ...first, edits: [first, ...others].flatMap((target) => target.edits) };
   }
 
-  private targetOfEdit(entry: Entry, edit: Edit): Target {
+  private targetOfEdit(entry: Entry, edit: Edit): EditTarget {
     const { origin } = entry;
     if (!origin) throw new EditRefused('No file holds the object.');
     if (writerAt(origin, edit.path) === 'template') {

@@ -4,16 +4,16 @@ import type { EditableDocument } from '../parse/edit/document.ts';
 import { EditRefused, type TextEdit } from '../parse/edit/edits.ts';
 import { groupBy } from '../support/collections.ts';
 import { fieldPath, isWithin, parseFieldPath, valueAtSteps } from '../support/field-path.ts';
-import type { Attempt } from './findings.ts';
+import type { FixAttempt } from './findings.ts';
 import { imagesPinnedBy, type Proposals } from './proposals.ts';
-import type { Target } from './targets.ts';
+import type { EditTarget } from './targets.ts';
 import type { SourceFile } from './workspace.ts';
 
 /** Why each cannot be made. */
-export type Refusals = Map<Attempt, string>;
+export type Refusals = Map<FixAttempt, string>;
 
-export interface Planned extends Attempt {
-  target: Target;
+export interface PlannedEdit extends FixAttempt {
+  target: EditTarget;
   /** Equal for the findings that share an edit, as the overlays of one base do. */
   identity: string;
 }
@@ -38,13 +38,13 @@ function collide(a: TextEdit, b: TextEdit, document: EditableDocument): boolean 
 }
 
 /** Of the edits in one object. An image is copied, as into relatedImages, only once it has its digest. */
-function withoutCollisions(planned: Planned[]): Planned[] {
+function withoutCollisions(planned: PlannedEdit[]): PlannedEdit[] {
   const pinned = planned.flatMap(({ edits }) => imagesPinnedBy(edits));
   const copiesImage = (edit: Edit): boolean =>
     edit.op === 'set' && pinned.some((image) => JSON.stringify(edit.value).includes(JSON.stringify(image)));
   const taken: TextEdit[] = [];
   // A misspelt key gets its name before another edit can take that name.
-  const rank = ({ edits }: Planned): number => (edits.some(({ op }) => op === 'rename') ? 0 : 1);
+  const rank = ({ edits }: PlannedEdit): number => (edits.some(({ op }) => op === 'rename') ? 0 : 1);
   const inOrder = planned.toSorted((a, b) => rank(a) - rank(b));
   return inOrder.filter(({ edits, target: { edits: own, site } }) => {
     if (edits.some(copiesImage) || own.some((a) => taken.some((b) => collide(a, b, site.document)))) return false;
@@ -54,9 +54,12 @@ function withoutCollisions(planned: Planned[]): Planned[] {
 }
 
 /** Finds the text that each edit goes into. */
-export function planRound(attempts: Attempt[], proposals: Proposals): { planned: Planned[]; refusals: Refusals } {
+export function planRound(
+  attempts: FixAttempt[],
+  proposals: Proposals,
+): { planned: PlannedEdit[]; refusals: Refusals } {
   const refusals: Refusals = new Map();
-  const planned = attempts.flatMap((attempt): Planned[] => {
+  const planned = attempts.flatMap((attempt): PlannedEdit[] => {
     try {
       const target = proposals.targetOf(attempt.candidate, attempt.edits);
       const { file, site, edits } = target;
@@ -73,9 +76,13 @@ export function planRound(attempts: Attempt[], proposals: Proposals): { planned:
 }
 
 /** The files' texts with the edits that can be made now. It changes nothing. */
-export function applied(planned: Planned[]): { texts: Map<SourceFile, string>; made: Planned[]; refusals: Refusals } {
-  const [texts, refusals] = [new Map<SourceFile, string>(), new Map<Attempt, string>()];
-  const made: Planned[] = [];
+export function applied(planned: PlannedEdit[]): {
+  texts: Map<SourceFile, string>;
+  made: PlannedEdit[];
+  refusals: Refusals;
+} {
+  const [texts, refusals] = [new Map<SourceFile, string>(), new Map<FixAttempt, string>()];
+  const made: PlannedEdit[] = [];
   for (const [file, inFile] of groupBy(planned, ({ target }) => target.file)) {
     const documents = new Map<EditableDocument, string>();
     for (const [document, inDocument] of groupBy(inFile, ({ target }) => target.site.document)) {

@@ -9,7 +9,7 @@ import type { Entry } from '../snapshot/snapshot.ts';
 import { fieldPath, joinPaths, parseFieldPath, type PathStep, valueAt, valueAtSteps } from '../support/field-path.ts';
 import type { SourceFile, Workspace } from './workspace.ts';
 
-export interface Target {
+export interface EditTarget {
   file: SourceFile;
   /** The object or entry that the edits are in. */
   site: Site;
@@ -17,7 +17,7 @@ export interface Target {
   edits: TextEdit[];
 }
 
-export const targetAt = (file: SourceFile, site: Site, edits: TextEdit[]): Target => ({
+export const targetAt = (file: SourceFile, site: Site, edits: TextEdit[]): EditTarget => ({
   file,
   site,
   edits: edits.map((edit) => ({ ...edit, path: joinPaths(site.path, edit.path) })),
@@ -46,7 +46,7 @@ export function pathInSource(path: string, rendered: unknown, source: unknown): 
 }
 
 /** The edit in the object's own document, or in the patch that wrote the field. */
-export function targetInObject(edit: TextEdit, entry: Entry, origin: Origin, workspace: Workspace): Target {
+export function targetInObject(edit: TextEdit, entry: Entry, origin: Origin, workspace: Workspace): EditTarget {
   const { object } = entry;
   const writer = writerAt(origin, edit.path);
   if (writer === 'file') {

@@ -13,7 +13,7 @@ export interface Parsed extends ParsedYaml {
   items?: Iterable<Parsed | YamlError>;
 }
 
-interface Piece {
+interface TextPiece {
   text: string;
   line: number;
 }
@@ -25,7 +25,7 @@ export function countLines(text: string): number {
 }
 
 /** The parts between neighbouring offsets. */
-function* between({ text, line }: Piece, cuts: number[]): Generator<Piece> {
+function* between({ text, line }: TextPiece, cuts: number[]): Generator<TextPiece> {
   line += countLines(text.slice(0, cuts[0]));
   for (let index = 1; index < cuts.length; index++) {
     const part = text.slice(cuts[index - 1], cuts[index]);
@@ -41,7 +41,7 @@ function limited(cuts: number[], line: number): number[] {
 }
 
 /** Cuts before each line that starts as `marker` says. */
-function cutAtLines(piece: Piece, marker: string): Iterable<Piece> {
+function cutAtLines(piece: TextPiece, marker: string): Iterable<TextPiece> {
   const cuts = [0];
   for (const { index } of piece.text.matchAll(new RegExp(`\n${marker}(?!\\S)`, 'g'))) {
     if (cuts.push(index + 1) > LIMITS.objects + 1) break;
@@ -50,7 +50,7 @@ function cutAtLines(piece: Piece, marker: string): Iterable<Piece> {
 }
 
 /** A parser's view of a template is of no use to its author. */
-function explained(error: unknown, { text }: Piece): YamlError {
+function explained(error: unknown, { text }: TextPiece): YamlError {
   if (!(error instanceof YamlError)) throw error;
   const isTemplate = /(^|: |- )[ \t]{0,80}\{[{%]/m.test(text) && !error.message.includes('limit');
   if (!isTemplate) return error;
@@ -59,8 +59,8 @@ function explained(error: unknown, { text }: Piece): YamlError {
 }
 
 function* parseEach(
-  pieces: Iterable<Piece>,
-  parse: (piece: Piece) => Iterable<Parsed | YamlError>,
+  pieces: Iterable<TextPiece>,
+  parse: (piece: TextPiece) => Iterable<Parsed | YamlError>,
 ): Generator<Parsed | YamlError> {
   for (const piece of pieces) {
     try {
@@ -71,12 +71,12 @@ function* parseEach(
   }
 }
 
-function yaml({ text, line }: Piece, aliases: Aliases): ParsedYaml {
+function yaml({ text, line }: TextPiece, aliases: Aliases): ParsedYaml {
   const simple = !sizeFault(text) && parseSimpleYaml(text, line);
   return simple ? { documents: [simple], duplicates: [] } : parseYaml(text, line, aliases);
 }
 
-function yamlDocument(piece: Piece, aliases: Aliases): Parsed {
+function yamlDocument(piece: TextPiece, aliases: Aliases): Parsed {
   const { text, line } = piece;
   const opening = text.length > LONG_LIST ? /^items: *\n(?=( *)- )/m.exec(text) : null;
   if (!opening) return yaml(piece, aliases);
@@ -94,10 +94,10 @@ function yamlDocument(piece: Piece, aliases: Aliases): Parsed {
   };
 }
 
-const jsonOrYaml = ({ text, line }: Piece, aliases: Aliases): Parsed =>
+const jsonOrYaml = ({ text, line }: TextPiece, aliases: Aliases): Parsed =>
   (!sizeFault(text) && parseJson(text, line)) || parseYaml(text, line, aliases);
 
-function jsonDocument(piece: Piece, cuts: number[], aliases: Aliases): Parsed {
+function jsonDocument(piece: TextPiece, cuts: number[], aliases: Aliases): Parsed {
   const { text, line } = piece;
   if (text.length <= LONG_LIST || cuts.length === 0) return jsonOrYaml(piece, aliases);
   return {
@@ -109,7 +109,7 @@ function jsonDocument(piece: Piece, cuts: number[], aliases: Aliases): Parsed {
 }
 
 /** What stands between two "---": any number of JSON values, as jq and kubectl write them, or else YAML. */
-function* section({ text, line }: Piece, aliases: Aliases): Generator<Parsed | YamlError> {
+function* section({ text, line }: TextPiece, aliases: Aliases): Generator<Parsed | YamlError> {
   aliases.anchors.clear();
   for (;;) {
     const start = /^(---\s)?\s*(?=[{[])/.exec(text)?.[0].length;

@@ -62,7 +62,7 @@ function setField(map: Record<string, unknown>, key: string, value: unknown): vo
   else map[key] = value;
 }
 
-class Builder {
+class ValueBuilder {
   readonly duplicates: ParsedYaml['duplicates'] = [];
   private readonly steps: PathStep[] = [];
   private next = 0;
@@ -184,6 +184,6 @@ export function parseYaml(text: string, firstLine = 1, aliases = new Aliases()):
   // YAML 1.1, and so kubectl, also ends a line at these three. Editors do not, and neither does our count at "\r".
   const broken = text.replace(/\r\n?/g, '\n').replace(/[\u0085\u2028\u2029]/g, '\r');
   const { source, events } = readEvents(broken, firstLine);
-  const builder = new Builder(source, events, firstLine, aliases);
+  const builder = new ValueBuilder(source, events, firstLine, aliases);
   return { documents: [...builder.documents()].filter(({ value }) => value !== null), duplicates: builder.duplicates };
 }

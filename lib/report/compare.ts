@@ -5,25 +5,25 @@ import { Scope } from '../views/scope.ts';
 import { familyOf } from './fingerprint.ts';
 import { covers, knownUnseen } from './known.ts';
 import { withTodaysFindings } from './migrations.ts';
-import type { CheckReport, Report, ReportObject, Unseen, Verdict } from './report.ts';
+import type { CheckReport, Report, ReportObject, UnseenEntry, Verdict } from './report.ts';
 import { evidenceOfCheck, obstaclesIn, runVerdictOf } from './verdict.ts';
 
-export type Finding = { check: string; mandatory: boolean } & ReportObject;
+export type ComparedFinding = { check: string; mandatory: boolean } & ReportObject;
 
 export interface Comparison {
-  new: Finding[];
-  unchanged: Finding[];
+  new: ComparedFinding[];
+  unchanged: ComparedFinding[];
   /** Gone, though the check looked again. */
-  fixed: Finding[];
+  fixed: ComparedFinding[];
   /** Still there, and now under a waiver. */
-  waived: Finding[];
+  waived: ComparedFinding[];
   /** Gone only from the report: the later run did not look. */
-  unchecked: Finding[];
+  unchecked: ComparedFinding[];
 }
 
 export interface RunComparison extends Comparison {
   /** Unseen in both runs, with the same declaration. */
-  stillUnseen: Unseen[];
+  stillUnseen: UnseenEntry[];
 }
 
 const placeOf = ({ kind, namespace, name, location }: ReportObject): string =>
@@ -75,7 +75,7 @@ function pairUp(
 function lookedAgain(
   earlier: Report,
   later: Report,
-  stillUnseen: Unseen[],
+  stillUnseen: UnseenEntry[],
 ): (object: ReportObject, check?: CheckReport) => boolean {
   const { targets } = later.config;
   const scope = new Scope(targets);

@@ -44,7 +44,7 @@ export interface Row {
   cells: (Cell | null)[];
 }
 
-export interface Difference {
+export interface MemberDifference {
   in: 'selection' | 'scope' | 'version' | 'age';
   /** The members by their value, which for the age is the day of the snapshot. The most common comes first. */
   values: { value: string; members: string[] }[];
@@ -57,17 +57,17 @@ export interface Fleet {
   tool: { name: string; version: string };
   createdAt: string;
   members: Member[];
-  differences: Difference[];
+  differences: MemberDifference[];
   frameworks: (Omit<FrameworkReport, 'controls'> & { controls: Row[] })[];
   checks: Row[];
 }
 
-type Entry = Cell & Pick<Row, 'id' | 'title'>;
+type RowStatus = Cell & Pick<Row, 'id' | 'title'>;
 
 /** What the fleet keeps of a report. */
 export interface Statuses {
-  checks: Entry[];
-  frameworks: (Omit<FrameworkReport, 'controls'> & { controls: Entry[] })[];
+  checks: RowStatus[];
+  frameworks: (Omit<FrameworkReport, 'controls'> & { controls: RowStatus[] })[];
 }
 
 const WORST_FIRST: Verdict[] = ['not-certified', 'incomplete', 'certified'];
@@ -103,7 +103,7 @@ const countOf = ({ cells }: Row, ...statuses: Cell['status'][]): number =>
   cells.filter((cell) => cell && statuses.includes(cell.status)).length;
 
 /** One list of entries for each member. What most members fail comes first. */
-function rowsOf(columns: Entry[][]): Row[] {
+function rowsOf(columns: RowStatus[][]): Row[] {
   const rows = new Map<string, Row>();
   for (const [index, entries] of columns.entries()) {
     for (const { id, title, ...cell } of entries) {
@@ -121,11 +121,11 @@ function rowsOf(columns: Entry[][]): Row[] {
     );
 }
 
-function differencesAmong(members: Member[]): Difference[] {
+function differencesAmong(members: Member[]): MemberDifference[] {
   const times = members.flatMap(({ takenAt }) => (takenAt ? Date.parse(takenAt) : []));
   // Nightly runs fall on two dates, and are still alike.
   const differInAge = Math.max(...times) - Math.min(...times) > DAY;
-  const aspects: [Difference['in'], (member: Member) => string | undefined][] = [
+  const aspects: [MemberDifference['in'], (member: Member) => string | undefined][] = [
     ['selection', ({ selection }) => selection],
     ['scope', ({ scope }) => scope],
     ['version', ({ version }) => version],

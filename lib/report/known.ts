@@ -1,5 +1,5 @@
 // What an earlier report knew. A finding is known only while it is no worse, and something unseen while it is unchanged.
-import type { Report, ReportObject, Unseen } from './report.ts';
+import type { Report, ReportObject, UnseenEntry } from './report.ts';
 
 type Covers = (known: string[], now: string[]) => boolean;
 
@@ -60,12 +60,12 @@ export function covers(known: ReportObject, now: ReportObject): boolean {
   return known.values ? includesAll(known.values, now.values) : includesAll(pathsNamedIn(known), pathsNamedIn(now));
 }
 
-const declarationOf = ({ kind, namespace, name, unit, cause, reason, digest }: Unseen): string =>
+const declarationOf = ({ kind, namespace, name, unit, cause, reason, digest }: UnseenEntry): string =>
   JSON.stringify([kind, namespace, name, unit, cause, reason, digest]);
 
 /** What the earlier run accepted does not count as known, or an acceptance's expiry would mean nothing. */
-export function knownUnseen(earlier: Report, later: Report): Unseen[] {
-  const knowable = ({ coverage }: Report): Unseen[] =>
+export function knownUnseen(earlier: Report, later: Report): UnseenEntry[] {
+  const knowable = ({ coverage }: Report): UnseenEntry[] =>
     coverage?.unseen.filter(({ blocking, digest }) => blocking && digest !== undefined) ?? [];
   const known = new Set(knowable(earlier).map(declarationOf));
   return knowable(later).filter((entry) => known.has(declarationOf(entry)));

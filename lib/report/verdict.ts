@@ -1,6 +1,6 @@
 // The one place that decides a verdict: of a run, a unit, a control, a fleet's member, a baseline, a change or `fix`.
 import { groupBy } from '../support/collections.ts';
-import type { CheckReport, Report, UnitReport, UnitVerdict, Unseen, Verdict } from './report.ts';
+import type { CheckReport, Report, UnitReport, UnitVerdict, UnseenEntry, Verdict } from './report.ts';
 
 /** What one check found in the part that is judged. */
 export interface CheckEvidence {
@@ -38,19 +38,22 @@ export const evidenceOfCheck = (check: CheckReport): CheckEvidence => ({
   examined: check.examined ?? 0,
 });
 
-type Placed = Pick<UnitReport, 'name' | 'deployment'>;
-type Results = Pick<Report, 'checks' | 'problems' | 'coverage'>;
+type DeployedUnit = Pick<UnitReport, 'name' | 'deployment'>;
+type RunResults = Pick<Report, 'checks' | 'problems' | 'coverage'>;
 
 /** What stands against a certificate, though no check says so. */
-export type Obstacle = Report['problems'][number] | Unseen;
+export type Obstacle = Report['problems'][number] | UnseenEntry;
 
-export const obstaclesIn = ({ problems, coverage }: Omit<Results, 'checks'>): Obstacle[] => [
+export const obstaclesIn = ({ problems, coverage }: Omit<RunResults, 'checks'>): Obstacle[] => [
   ...problems.filter(({ severity }) => severity === 'error'),
   ...(coverage?.unseen.filter(({ blocking }) => blocking) ?? []),
 ];
 
 /** Returns what stands against each unit: its own obstacles, and those that hide objects which it would see. */
-export function obstaclesByUnit(results: Omit<Results, 'checks'>, units: Placed[]): (unit: Placed) => Obstacle[] {
+export function obstaclesByUnit(
+  results: Omit<RunResults, 'checks'>,
+  units: DeployedUnit[],
+): (unit: DeployedUnit) => Obstacle[] {
   const deployments = new Map(units.map(({ name, deployment }) => [name, deployment]));
   const all = obstaclesIn(results);
   const unparsedLoose = all.filter((each) => 'severity' in each && each.unit === undefined && each.location);
@@ -66,7 +69,7 @@ export function obstaclesByUnit(results: Omit<Results, 'checks'>, units: Placed[
   ];
 }
 
-export const evidenceOf = (results: Results): Evidence => ({
+export const evidenceOf = (results: RunResults): Evidence => ({
   checks: results.checks.map(evidenceOfCheck),
   unseen: obstaclesIn(results).length,
 });

@@ -4,7 +4,7 @@ import type { Config } from '../config/config.ts';
 import { BUILTIN_TYPES } from '../kubernetes/api/kinds.ts';
 import { resourceName } from '../kubernetes/api/objects.ts';
 import { expandNeed, isGroupInSet, type KindSet, type Need, placesToList } from '../snapshot/needs.ts';
-import type { Grant, Survey } from '../snapshot/snapshot.ts';
+import type { ListRight, Survey } from '../snapshot/snapshot.ts';
 import { unique, uniqueSorted } from '../support/collections.ts';
 import { listed } from '../support/text.ts';
 import { needsOf } from '../views/view.ts';
@@ -28,8 +28,8 @@ export function permissionsOf(check: Check): { required: string[]; optional: str
   return { required, optional: uniqueSorted(needs.map(describe)).filter((text) => !required.includes(text)) };
 }
 
-export interface Access {
-  grants: Grant[];
+export interface NeededRights {
+  grants: ListRight[];
   /** What a run may ask for beyond the grants, and why that could not be known. */
   leftOut: string[];
 }
@@ -54,7 +54,7 @@ function leftOutOf(needs: Need[], survey?: Survey): string[] {
 }
 
 /** The lists that a run would ask for. Without a survey, of Kubernetes' own kinds and those that checks name. */
-export function accessFor(allNeeds: Need[], config: Config, survey?: Survey): Access {
+export function accessFor(allNeeds: Need[], config: Config, survey?: Survey): NeededRights {
   const needs = allNeeds.filter((need) => need.when?.(config) !== false);
   const named = unique(needs.flatMap(({ type }) => (typeof type === 'string' ? [] : [type])));
   const known = survey

@@ -2,7 +2,7 @@
 import type { Check } from '../check/check.ts';
 import type { PolicyInput } from '../kubernetes/admission/policy.ts';
 import { describeObject, type KubeObject } from '../kubernetes/api/objects.ts';
-import type { Grant } from '../snapshot/snapshot.ts';
+import type { ListRight } from '../snapshot/snapshot.ts';
 import type { ConnectionOptions } from '../sources/cluster/connection.ts';
 import { readPolicyFiles } from '../sources/files/policies.ts';
 import { policyChecks } from '../evaluate/policies/policy-check.ts';
@@ -13,10 +13,10 @@ export interface LoadedPolicies {
   /** What the report carries. */
   objects: KubeObject[];
   /** What was listed to get the cluster's policies. */
-  grants: Grant[];
+  grants: ListRight[];
 }
 
-function loaded(inputs: PolicyInput[], grants: Grant[] = []): LoadedPolicies {
+function loaded(inputs: PolicyInput[], grants: ListRight[] = []): LoadedPolicies {
   const set = policySetOf(inputs);
   return { checks: policyChecks(set), objects: set.objects, grants };
 }

@@ -5,7 +5,7 @@ import type { Config, ConfigInput } from '../config/config.ts';
 import { loadConfig, parseConfig } from '../config/load.ts';
 import { withPathsFrom } from '../config/paths.ts';
 import { profileNamed } from '../config/profiles.ts';
-import type { Grant } from '../snapshot/snapshot.ts';
+import type { ListRight } from '../snapshot/snapshot.ts';
 import type { ConnectionOptions } from '../sources/cluster/connection.ts';
 import { uniqueSorted } from '../support/collections.ts';
 import { UsageError } from '../support/errors.ts';
@@ -105,7 +105,7 @@ async function policiesOf({ policies, targets }: Config, selection: Selection): 
 
 export interface Preparation extends Certification {
   /** What was listed to get the cluster's policies. */
-  policyGrants: Grant[];
+  policyGrants: ListRight[];
   selection: Selection;
 }
 

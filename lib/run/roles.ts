@@ -1,9 +1,9 @@
 // Writes grants as Roles and bindings.
 import { dump } from 'js-yaml';
-import { type Grant, hashOf } from '../snapshot/snapshot.ts';
+import { type ListRight, hashOf } from '../snapshot/snapshot.ts';
 import { compareText, groupBy, uniqueSorted } from '../support/collections.ts';
 import { printable } from '../support/text.ts';
-import type { Access } from './permissions.ts';
+import type { NeededRights } from './permissions.ts';
 
 const RBAC_GROUP = 'rbac.authorization.k8s.io';
 
@@ -17,7 +17,7 @@ function roleName(grantee: Grantee): string {
   return `kube-certify:user:${plain}${plain === grantee.name ? '' : `-${hashOf(grantee.name).slice(0, 8)}`}`;
 }
 
-const rulesOf = (grants: Grant[]): object[] =>
+const rulesOf = (grants: ListRight[]): object[] =>
   [...groupBy(grants, ({ type }) => type.group)]
     .sort(([a], [b]) => compareText(a, b))
     .map(([group, ofGroup]) => ({
@@ -26,7 +26,7 @@ const rulesOf = (grants: Grant[]): object[] =>
       verbs: ['list'],
     }));
 
-function roleAndBinding(namespace: string | undefined, grants: Grant[], grantee: Grantee): object[] {
+function roleAndBinding(namespace: string | undefined, grants: ListRight[], grantee: Grantee): object[] {
   const [apiVersion, kind, name] = [`${RBAC_GROUP}/v1`, namespace ? 'Role' : 'ClusterRole', roleName(grantee)];
   const metadata = { name, ...(namespace && { namespace }) };
   const subjects = [grantee.kind === 'User' ? { apiGroup: RBAC_GROUP, ...grantee } : grantee];
@@ -36,7 +36,7 @@ function roleAndBinding(namespace: string | undefined, grants: Grant[], grantee:
   ];
 }
 
-export function renderRoles({ grants, leftOut }: Access, grantee: Grantee, heading: string): string {
+export function renderRoles({ grants, leftOut }: NeededRights, grantee: Grantee, heading: string): string {
   const comments = [heading, ...leftOut.map((what) => `Left out: ${what}.`)].map((line) => `# ${printable(line)}\n`);
   const documents = [...groupBy(grants, ({ namespace }) => namespace)]
     .sort(([a], [b]) => compareText(a, b))

@@ -12,7 +12,7 @@ const LONGEST_PAUSE = 5000;
 const LONGEST_SILENCE = 30_000;
 const MOST_SHOWN = 5;
 
-interface Reading {
+interface ClusterReading {
   /** Throws if the cluster could not be read at all. */
   outcome(): Snapshot;
   /** A sentence for each thing that may yet change. */
@@ -25,7 +25,7 @@ const readErrorsIn = ({ header: { coverage } }: Snapshot): string[] =>
   [...(coverage?.unavailable ?? []), ...(coverage?.reads ?? [])].flatMap(({ error }) => error ?? []);
 
 /** A list that fails now and did not at first may hide what is awaited, so it is tried again. */
-function readingOf(snapshot: Snapshot, certification: Certification, errorsAtFirst: string[]): Reading {
+function readingOf(snapshot: Snapshot, certification: Certification, errorsAtFirst: string[]): ClusterReading {
   const { checks } = certifySnapshot(snapshot, certification);
   const reasons = (among: typeof checks, wanted: string): string[] =>
     among.flatMap(({ objects }) => objects.flatMap(({ outlook, reason }) => (outlook === wanted ? reason : [])));
@@ -37,7 +37,7 @@ function readingOf(snapshot: Snapshot, certification: Certification, errorsAtFir
   return { outcome: () => snapshot, awaited: unique(awaited), hopeless: reasons(mandatory, 'final')[0] };
 }
 
-function outage(error: unknown): Reading {
+function outage(error: unknown): ClusterReading {
   if (!(error instanceof UsageError)) throw error;
   const outcome = (): never => {
     throw error;

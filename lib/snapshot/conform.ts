@@ -7,35 +7,35 @@ import type { TypeFault } from './snapshot.ts';
 
 const MOST_FAULTS = 1000;
 
-interface Walk {
+interface ConformingWalk {
   steps: PathStep[];
   faults: TypeFault[];
   filled: string[];
 }
 
-interface Rule {
+interface ShapeRule {
   /** Values of this JSON type are kept as they are. */
   plainType?: string;
   /** The value to keep, or undefined to drop it. */
-  apply(value: unknown, walk: Walk): unknown;
+  apply(value: unknown, walk: ConformingWalk): unknown;
   /** What Kubernetes makes of null where something must stand. */
   zero(): unknown;
 }
 
-function note(walk: Walk, message: string, dropped: boolean): undefined {
+function note(walk: ConformingWalk, message: string, dropped: boolean): undefined {
   // A million wrong items would otherwise make a million problems. A dropped value must be on record, though.
   if (walk.faults.length < MOST_FAULTS || (dropped && !walk.faults[MOST_FAULTS]))
     walk.faults.push({ path: fieldPath('', ...walk.steps), message, dropped });
 }
 
-function noteFilled(walk: Walk, key: PathStep): void {
+function noteFilled(walk: ConformingWalk, key: PathStep): void {
   if (walk.filled.length < MOST_FAULTS) walk.filled.push(fieldPath('', ...walk.steps, key));
 }
 
-const refuse = (value: unknown, expected: string, walk: Walk): undefined =>
+const refuse = (value: unknown, expected: string, walk: ConformingWalk): undefined =>
   note(walk, `is ${describeValue(value)}, but must be ${expected}`, true);
 
-function applyAt(step: PathStep, rule: Rule, value: unknown, walk: Walk): unknown {
+function applyAt(step: PathStep, rule: ShapeRule, value: unknown, walk: ConformingWalk): unknown {
   if (typeof value === rule.plainType) return value;
   walk.steps.push(step);
   const kept = rule.apply(value, walk);
@@ -43,13 +43,13 @@ function applyAt(step: PathStep, rule: Rule, value: unknown, walk: Walk): unknow
   return kept;
 }
 
-const plainRule = (types: string[], expected: string, zero: unknown): Rule => ({
+const plainRule = (types: string[], expected: string, zero: unknown): ShapeRule => ({
   plainType: types[0],
   apply: (value, walk) => (types.includes(typeof value) ? value : refuse(value, expected, walk)),
   zero: () => zero,
 });
 
-const textRule: Rule = {
+const textRule: ShapeRule = {
   plainType: 'string',
   apply(value, walk) {
     if (typeof value === 'string') return value;
@@ -61,9 +61,9 @@ const textRule: Rule = {
 };
 
 /** Lists and maps keep every position, so that paths still match the file. */
-function collectionRule(isList: boolean, itemShape: Shape): Rule {
+function collectionRule(isList: boolean, itemShape: Shape): ShapeRule {
   const itemRule = lazy(() => ruleFor(itemShape));
-  function mend(items: Record<PathStep, unknown>, step: PathStep, rule: Rule, walk: Walk): void {
+  function mend(items: Record<PathStep, unknown>, step: PathStep, rule: ShapeRule, walk: ConformingWalk): void {
     const item = items[step];
     const kept = (item === null ? undefined : applyAt(step, rule, item, walk)) ?? rule.zero();
     if (kept !== item) items[step] = kept;
@@ -82,10 +82,10 @@ function collectionRule(isList: boolean, itemShape: Shape): Rule {
   };
 }
 
-function structRule(shape: Record<string, Shape>): Rule {
+function structRule(shape: Record<string, Shape>): ShapeRule {
   const fields = new Map(Object.entries(shape).map(([key, field]) => [key.replace(/!$/, ''), ruleFor(field)]));
   const required = [...fields].flatMap(([key, rule]) => (`${key}!` in shape ? { key, rule } : []));
-  const fill = (struct: Record<string, unknown>, walk?: Walk): Record<string, unknown> => {
+  const fill = (struct: Record<string, unknown>, walk?: ConformingWalk): Record<string, unknown> => {
     for (const { key, rule } of required) {
       if (struct[key] !== undefined) continue;
       struct[key] = rule.zero();
@@ -114,7 +114,7 @@ function structRule(shape: Record<string, Shape>): Rule {
   };
 }
 
-const rules = new Map<Shape, Rule>([
+const rules = new Map<Shape, ShapeRule>([
   ['string', textRule],
   ['number', plainRule(['number'], 'a number', 0)],
   ['boolean', plainRule(['boolean'], 'true or false', false)],
@@ -122,7 +122,7 @@ const rules = new Map<Shape, Rule>([
   ['any', { apply: (value) => value, zero: () => ({}) }],
 ]);
 
-function ruleFor(shape: Shape): Rule {
+function ruleFor(shape: Shape): ShapeRule {
   return getOrCreate(rules, shape, () => {
     if (Array.isArray(shape)) return collectionRule(true, shape[0] ?? 'any');
     if (typeof shape !== 'string') return shape['*'] ? collectionRule(false, shape['*']) : structRule(shape);
@@ -133,7 +133,10 @@ function ruleFor(shape: Shape): Rule {
 }
 
 /** Takes out nulls and wrong types, and fills required fields. It may change `value`, and returns what to keep. */
-export function conform<Value extends object>(value: Value, shape: Shape): { kept: Value } & Omit<Walk, 'steps'> {
-  const walk: Walk = { steps: [], faults: [], filled: [] };
+export function conform<Value extends object>(
+  value: Value,
+  shape: Shape,
+): { kept: Value } & Omit<ConformingWalk, 'steps'> {
+  const walk: ConformingWalk = { steps: [], faults: [], filled: [] };
   return { kept: ruleFor(shape).apply(value, walk) as Value, faults: walk.faults, filled: walk.filled };
 }

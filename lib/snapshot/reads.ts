@@ -3,7 +3,7 @@ import type { Config } from '../config/config.ts';
 import { type GroupKind, resourceName, type ResourceType, typeKey } from '../kubernetes/api/objects.ts';
 import { groupBy } from '../support/collections.ts';
 import { expandNeed, holdsCredentials, isGroupInSet, namespacesFor, type Need } from './needs.ts';
-import type { Coverage, Read, ServedType } from './snapshot.ts';
+import type { ClusterReads, Read, ServedType } from './snapshot.ts';
 import type { Unseen } from './unseen.ts';
 
 export type Depth = Pick<Need, 'labelSelector' | 'metadataOnly'>;
@@ -24,7 +24,7 @@ export class CoverageIndex {
   private readonly served: Map<string, ServedType>;
   private readonly reads: Map<string, Read[]>;
 
-  constructor(private readonly coverage: Coverage) {
+  constructor(private readonly coverage: ClusterReads) {
     this.served = new Map(coverage.served.map((type) => [typeKey(type), type]));
     this.reads = groupBy(coverage.reads, (read) => placeKey(read.type, read.namespace));
   }

@@ -1,6 +1,6 @@
 // Redacts the text of a document, where redact.ts redacts its value. Every line keeps its number.
 import type { Splice } from '../parse/edit/splices.ts';
-import { nameOfMember, type Node, parseSyntax, resolved, type Scalar } from '../parse/edit/syntax.ts';
+import { nameOfMember, type SyntaxNode, parseSyntax, resolved, type Scalar } from '../parse/edit/syntax.ts';
 import { valueAtSteps } from '../support/field-path.ts';
 
 export interface Masking {
@@ -13,7 +13,7 @@ export interface Masking {
 const linesOf = (text: string): string[] => text.split('\n').map((line) => line.trim());
 
 /** Each scalar below a node, with the values that it stands for in `shown`. An alias gives it a second. */
-function* scalarsIn(given: Node, shown: unknown): Generator<[Scalar, unknown]> {
+function* scalarsIn(given: SyntaxNode, shown: unknown): Generator<[Scalar, unknown]> {
   const node = resolved(given);
   if (node.type === 'scalar') yield [node, shown];
   if (!('members' in node)) return;

@@ -78,7 +78,7 @@ export interface Read {
 }
 
 /** What was asked of a cluster, so that a later run can tell "none" from "not seen". */
-export interface Coverage {
+export interface ClusterReads {
   served: ServedType[];
   /** API groups whose discovery failed. */
   unavailable: { group: string; error: string }[];
@@ -86,15 +86,15 @@ export interface Coverage {
 }
 
 /** The right to list one kind, in a namespace or without one across the cluster. */
-export interface Grant {
+export interface ListRight {
   type: ResourceType;
   namespace?: string;
 }
 
 /** What only a cluster can tell about the rights that a run needs. */
-export interface Survey extends Coverage {
+export interface Survey extends ClusterReads {
   /** The kinds that own objects under test. */
-  owners: Grant[];
+  owners: ListRight[];
 }
 
 export type Source =
@@ -124,7 +124,7 @@ export interface SnapshotHeader {
   /** The namespaces that it was taken for. Empty means all. */
   namespaces: string[];
   /** Absent for files, which are whole by definition. */
-  coverage?: Coverage;
+  coverage?: ClusterReads;
   problems: Problem[];
   units?: Unit[];
   /** What would start pods and is not among the entries, such as a manifest that no renderer used. */

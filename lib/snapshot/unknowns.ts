@@ -1,6 +1,6 @@
 // Marks what a snapshot took out of an object, so that an expression never judges the gap as if it were the value.
 import { CRD } from '../kubernetes/api/kinds.ts';
-import { type Fields, Unknown } from '../kubernetes/cel/unknown.ts';
+import { type CelFields, Unknown } from '../kubernetes/cel/unknown.ts';
 import { isRecord } from '../support/collections.ts';
 import { REDACTED } from './credentials.ts';
 
@@ -8,7 +8,7 @@ const CREDENTIAL = new Unknown('a value that looks like a credential, which a sn
 const DATA = new Unknown('the data of a ConfigMap or Secret, which a snapshot leaves out', false);
 const SCHEMA = new Unknown("a CRD's schema, of which a snapshot keeps only a part");
 
-const TAKEN_OUT = new Map<unknown, Fields>([
+const TAKEN_OUT = new Map<unknown, CelFields>([
   ['ConfigMap', { data: DATA, binaryData: DATA }],
   ['Secret', { data: DATA, stringData: DATA }],
 ]);
@@ -24,11 +24,11 @@ function marked(value: unknown, hidesData: boolean): unknown {
 }
 
 /** For an object from a snapshot. */
-export function withUnknowns(object: Fields): Fields {
-  const copy = marked(object, true) as Fields & { spec?: { versions?: Fields[] } };
+export function withUnknowns(object: CelFields): CelFields {
+  const copy = marked(object, true) as CelFields & { spec?: { versions?: CelFields[] } };
   if (copy.kind === CRD.kind) for (const version of copy.spec?.versions ?? []) version.schema &&= SCHEMA;
   return copy;
 }
 
 /** For parameters, which keep their data but for what was redacted. */
-export const withUnknownCredentials = (object: Fields): Fields => marked(object, false) as Fields;
+export const withUnknownCredentials = (object: CelFields): CelFields => marked(object, false) as CelFields;

@@ -1,6 +1,6 @@
 // The report's script: it draws the list of results again for each choice of filters, and for print.
 import { groupsView, moreResultsView, notesOn, printedView, summaryOf } from '../html/listing.ts';
-import { type Filters, type Group, groupResults, type PageCheck, type PageData } from '../html/results.ts';
+import { type Filters, type ResultGroup, groupResults, type PageCheck, type PageData } from '../html/results.ts';
 import renderGroups from '../templates/groups.hbs';
 import renderNotes from '../templates/notes.hbs';
 import renderResults from '../templates/results.hbs';
@@ -34,14 +34,14 @@ function continueList(button: HTMLElement, html: string): void {
 
 const checks = readChecks();
 const list = element('#groups');
-let groups: Group[] = [];
+let groups: ResultGroup[] = [];
 let filters: Filters = {};
 
 onClick('[data-continues=groups]', (button) =>
   continueList(button, renderGroups(groupsView(groups, filters, Number(button.dataset.from)))),
 );
 onClick('[data-continues=results]', (button) => {
-  const group = groups[Number(button.closest<HTMLElement>('.group')?.dataset.index)] as Group;
+  const group = groups[Number(button.closest<HTMLElement>('.group')?.dataset.index)] as ResultGroup;
   continueList(button, renderResults(moreResultsView(group, Number(button.dataset.from))));
 });
 

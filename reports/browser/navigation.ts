@@ -4,7 +4,7 @@ import { suggestion } from '../../lib/support/text.ts';
 import { addressOf } from '../html/address.ts';
 import { element, elements } from './dom.ts';
 import { type Choices, nameFilters, onChoice, readChoices, setChoices } from './filters.ts';
-import { currentPlace, forgetContinued, type Place, returnTo, reveal } from './place.ts';
+import { currentPlace, forgetContinued, type ReadingPlace, returnTo, reveal } from './place.ts';
 
 // Browsers refuse to change the history many times a second.
 const REMEMBERING_PAUSE = 350;
@@ -53,7 +53,7 @@ export function connectNavigation({ show, name, checkIds }: Page): void {
 
   function followAddress(): void {
     const wanted = wantedIn(location.hash);
-    const place = history.state as Place | null;
+    const place = history.state as ReadingPlace | null;
     lost.hidden = true;
     setChoices(wanted);
     // A link that keeps the filters also keeps what is open.

@@ -1,7 +1,7 @@
 // Where the reader is on the page: what is scrolled to, what is open, and how far long lists were continued.
 import { elements } from './dom.ts';
 
-export interface Place {
+export interface ReadingPlace {
   scroll: number;
   /** For each <details> of the page, whether it is open. */
   folds: boolean[];
@@ -30,7 +30,7 @@ export function forgetContinued(): void {
   continued = [];
 }
 
-export const currentPlace = (): Place => ({
+export const currentPlace = (): ReadingPlace => ({
   scroll: window.scrollY,
   folds: elements<HTMLDetailsElement>('details').map(({ open }) => open),
   continued,
@@ -38,7 +38,7 @@ export const currentPlace = (): Place => ({
 });
 
 /** The lists must have just been drawn. */
-export function returnTo(place: Place): void {
+export function returnTo(place: ReadingPlace): void {
   for (const index of place.continued) elements(CONTINUES)[index]?.click();
   const folds = elements<HTMLDetailsElement>('details');
   // A later run may have written another page to this address.

@@ -1,6 +1,6 @@
 // What the terminal, the Markdown and the page say about a change.
 import type { ChangeReport, ChangedObject } from '../../lib/report/change-schema.ts';
-import type { CheckReport, Report, ReportObject, Unseen, Verdict } from '../../lib/report/report.ts';
+import type { CheckReport, Report, ReportObject, UnseenEntry, Verdict } from '../../lib/report/report.ts';
 import { groupBy, sumOf, unique } from '../../lib/support/collections.ts';
 import { listed } from '../../lib/support/text.ts';
 import type { ReportProblem } from '../caveats.ts';
@@ -43,7 +43,7 @@ export interface ChangeSummary {
   removals: { subject: string; loss?: string }[];
   rights: ReportObject[];
   waived: { check: string; object: ReportObject }[];
-  unseen: Unseen[];
+  unseen: UnseenEntry[];
   problems: ReportProblem[];
   unevaluated: CheckReport[];
   config?: { sentence: string; lines: DiffLine[] };

@@ -1,7 +1,7 @@
 // The view by control: each control of each framework, with its evidence and waivers.
 import type { CheckReport, FrameworkReport, Report } from '../../lib/report/report.ts';
 import { attestationText } from '../caveats.ts';
-import { type Control, CONTROL_LABELS, controlsByStatus, countsText, evidenceOf } from '../controls.ts';
+import { type ControlReport, CONTROL_LABELS, controlsByStatus, countsText, evidenceOf } from '../controls.ts';
 import { markOfCheck, markOfObject, MARKS } from '../marks.ts';
 import { counted } from '../wording.ts';
 import { resultView } from './listing.ts';
@@ -10,7 +10,7 @@ import { controlKey } from './page-checks.ts';
 const SAMPLES = 3;
 const WAIVED_FINDINGS = 50;
 
-const CONTROL_MARKS: Record<Control['status'], string> = {
+const CONTROL_MARKS: Record<ControlReport['status'], string> = {
   failed: 'failed',
   error: 'error',
   waived: 'waived',
@@ -42,7 +42,7 @@ function checkView(check: CheckReport): object {
   };
 }
 
-function controlView(framework: FrameworkReport, control: Control, report: Report): object {
+function controlView(framework: FrameworkReport, control: ControlReport, report: Report): object {
   const key = controlKey(framework.id, control.id);
   const evidence = evidenceOf(control, report);
   const sum = (name: keyof CheckReport['counts']): number =>

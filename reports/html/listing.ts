@@ -3,7 +3,7 @@ import { titleOf } from '../edits.ts';
 import { labelOfObject, type Mark, MARKS, tallyOf } from '../marks.ts';
 import { fixFlagsOf } from '../repairs.ts';
 import { counted, locationOf, withSeparators } from '../wording.ts';
-import { type Filters, type Group, isChosen, type PageCheck, type ResultRow, unlistedIn } from './results.ts';
+import { type Filters, type ResultGroup, isChosen, type PageCheck, type ResultRow, unlistedIn } from './results.ts';
 
 const FIRST_RESULTS = 10;
 const MORE_RESULTS = 200;
@@ -19,7 +19,11 @@ export const folded = <Item>(items: Item[], first: number): { first: Item[]; oth
 });
 
 /** A result, without what the heading of its group already says. */
-export function resultView({ check, object, mark }: ResultRow, group: Partial<Group>, previous?: ResultRow): object {
+export function resultView(
+  { check, object, mark }: ResultRow,
+  group: Partial<ResultGroup>,
+  previous?: ResultRow,
+): object {
   const needsRemedy = object.status === 'non-compliant' || object.status === 'waived';
   const fields = Object.entries(object.fields).filter(([, values]) => values.length > 0);
   const fixFlags = fixFlagsOf(object);
@@ -41,7 +45,7 @@ export function resultView({ check, object, mark }: ResultRow, group: Partial<Gr
 }
 
 /** The results from `from` up to `to`. Compliant ones follow findings only when asked for. */
-function resultsView(group: Group, from: number, to: number): object {
+function resultsView(group: ResultGroup, from: number, to: number): object {
   const { results, findings, check } = group;
   const end = Math.min(to, from < findings ? findings : results.length);
   const holdsFindings = end < findings;
@@ -66,10 +70,11 @@ function resultsView(group: Group, from: number, to: number): object {
   };
 }
 
-export const moreResultsView = (group: Group, from: number): object => resultsView(group, from, from + MORE_RESULTS);
+export const moreResultsView = (group: ResultGroup, from: number): object =>
+  resultsView(group, from, from + MORE_RESULTS);
 
 /** " (2 waived)" and the like, since a list of findings also holds those that do not fail their check. */
-function notFailing(groups: Group[]): string {
+function notFailing(groups: ResultGroup[]): string {
   const marks = groups.flatMap(({ results }) => results.map(({ mark }) => mark));
   const parts = tallyOf(marks.filter((mark) => mark === 'waived' || mark === 'error')).map(
     ({ label, count }) => `${withSeparators(count)} ${label.toLowerCase()}`,
@@ -78,7 +83,7 @@ function notFailing(groups: Group[]): string {
 }
 
 /** "3 findings", or "3 of 71 findings" where a filter leaves some out. */
-function amountIn(group: Group, isNarrowed: boolean): string {
+function amountIn(group: ResultGroup, isNarrowed: boolean): string {
   const { check, results, findings, allFindings } = group;
   if (allFindings > 0 && !group.passesHere)
     return `${findings < allFindings ? `${withSeparators(findings)} of ` : ''}${counted(allFindings, 'finding')}${notFailing([group])}`;
@@ -91,12 +96,12 @@ function amountIn(group: Group, isNarrowed: boolean): string {
 
 const narrowsResults = ({ namespace, unit, search }: Filters): boolean => Boolean(namespace ?? unit ?? search);
 
-function editView({ edit }: Group): object | undefined {
+function editView({ edit }: ResultGroup): object | undefined {
   const only = edit?.places.length === 1 ? edit.findings[0].object : undefined;
   return edit && { rank: edit.rank, title: titleOf(edit), location: only && locationOf(only), path: only?.path };
 }
 
-function groupView(group: Group, filters: Filters, shown: number): object {
+function groupView(group: ResultGroup, filters: Filters, shown: number): object {
   const { check, resource, mark, findings, allFindings } = group;
   const filteredOut = allFindings - findings;
   return {
@@ -111,15 +116,15 @@ function groupView(group: Group, filters: Filters, shown: number): object {
   };
 }
 
-function restOf(groups: Group[], from: number): object | undefined {
+function restOf(groups: ResultGroup[], from: number): object | undefined {
   const rest = groups.slice(from);
   return rest[0] && { from, hidden: `${summaryOf(rest)} not shown here.` };
 }
 
-export function groupsView(groups: Group[], filters: Filters = {}, from = 0): object {
+export function groupsView(groups: ResultGroup[], filters: Filters = {}, from = 0): object {
   // Every check is on the page from the start, so that a link to one always has its target.
   const to = groups[0]?.check ? groups.length : from + MORE_GROUPS;
-  const isOpen = (group: Group, index: number): boolean =>
+  const isOpen = (group: ResultGroup, index: number): boolean =>
     groups.length === 1 || (index < OPEN_GROUPS && (group.findings > 0 || group.mark === 'error'));
   return {
     groups: groups.slice(from, to).map((group, offset) => ({
@@ -132,7 +137,7 @@ export function groupsView(groups: Group[], filters: Filters = {}, from = 0): ob
 }
 
 /** The most findings of one group that keep the total within the limit, so that only the largest groups are cut. */
-function printedShare(groups: Group[]): number {
+function printedShare(groups: ResultGroup[]): number {
   let room = PRINTED_FINDINGS;
   for (const [index, size] of groups
     .map(({ findings }) => findings)
@@ -148,8 +153,8 @@ function printedShare(groups: Group[]): number {
 const ONLY_NAMED_IN_PRINT: Mark[] = ['skipped', 'partial', 'passed'];
 
 /** Every finding up to the limit. What passed or was skipped is only named, unless the reader filtered for it. */
-export function printedView(groups: Group[], filters: Filters = {}): object {
-  const isOnlyNamed = ({ mark }: Group): boolean => !filters.status && ONLY_NAMED_IN_PRINT.includes(mark);
+export function printedView(groups: ResultGroup[], filters: Filters = {}): object {
+  const isOnlyNamed = ({ mark }: ResultGroup): boolean => !filters.status && ONLY_NAMED_IN_PRINT.includes(mark);
   const inFull = groups.filter((group) => !isOnlyNamed(group));
   const printed = inFull.slice(0, PRINTED_FINDINGS);
   const share = printedShare(printed);
@@ -170,7 +175,7 @@ export function printedView(groups: Group[], filters: Filters = {}): object {
 }
 
 /** "12 checks with 340 findings" */
-export function summaryOf(groups: Group[]): string {
+export function summaryOf(groups: ResultGroup[]): string {
   const [first] = groups;
   if (!first) return 'No result matches these filters';
   const findings = counted(

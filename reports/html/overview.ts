@@ -17,7 +17,7 @@ import { folded } from './listing.ts';
 
 const NAMED_CHECKS = 16;
 
-interface Cell {
+interface ChartCell {
   id: string;
   suite: string;
   mark: Mark;
@@ -62,13 +62,13 @@ function faultsOf({ checks }: Report): object | undefined {
 }
 
 /** "0 of 10 passed" would read as ten failures. */
-function scoreOf(cells: Cell[]): string {
+function scoreOf(cells: ChartCell[]): string {
   if (cells.every(({ mark }) => mark === 'skipped' || mark === 'uncovered')) return 'not run';
   return `${cells.filter(({ mark }) => mark === 'passed').length} of ${cells.length} passed`;
 }
 
 function chartOf({ checks, notCovered = [] }: Report): object {
-  const cells: Cell[] = [
+  const cells: ChartCell[] = [
     ...checks.map((check) => ({ id: check.id, suite: check.suite, mark: markOfCheck(check) })),
     ...notCovered.map(({ id, suite }) => ({ id, suite, mark: 'uncovered' as const })),
   ];

@@ -3,7 +3,7 @@
 import { homeNamespace } from '../../lib/kubernetes/api/home-namespace.ts';
 import type { CheckReport, ReportObject } from '../../lib/report/report.ts';
 import { compareText, groupBy } from '../../lib/support/collections.ts';
-import { type Edit, editsOf } from '../edits.ts';
+import { type SharedEdit, editsOf } from '../edits.ts';
 import { type Mark, markOfCheck, markOfObject, MARKS, worstFirst } from '../marks.ts';
 import { checkText, holdsAll, objectText, searchWords } from './search.ts';
 
@@ -31,10 +31,10 @@ export interface ResultRow {
 }
 
 /** A check, a resource or an edit, with the results that the filters leave. Compliant ones come last. */
-export interface Group {
+export interface ResultGroup {
   check?: PageCheck;
   resource?: PageObject;
-  edit?: Edit<ResultRow> & { rank: number };
+  edit?: SharedEdit<ResultRow> & { rank: number };
   mark: Mark;
   results: ResultRow[];
   /** How many of `results` are not compliant. */
@@ -89,7 +89,7 @@ function rowMatcher(checks: PageCheck[], filters: Filters): (row: ResultRow) => 
 }
 
 /** Whether a check is listed though the filters leave none of its findings. */
-function standsAlone(check: PageCheck, { mark, results }: Group, filters: Filters): boolean {
+function standsAlone(check: PageCheck, { mark, results }: ResultGroup, filters: Filters): boolean {
   const { status, namespace, unit, search } = filters;
   if (!isChosen(check, filters)) return false;
   if (!hasStatus(mark, filters) && !(status === 'error' && check.sawOnlyPart)) return false;
@@ -100,7 +100,7 @@ function standsAlone(check: PageCheck, { mark, results }: Group, filters: Filter
   return isHere && holdsAll(MARKS[mark].label.toLowerCase(), wordsBeyond(check, filters));
 }
 
-const groupOf = (results: ResultRow[], about: Partial<Group>): Group => ({
+const groupOf = (results: ResultRow[], about: Partial<ResultGroup>): ResultGroup => ({
   mark: results[0]?.mark ?? 'skipped',
   results,
   findings: countFindings(results),
@@ -108,10 +108,10 @@ const groupOf = (results: ResultRow[], about: Partial<Group>): Group => ({
   ...about,
 });
 
-const byCheck = (checks: PageCheck[]): Group[] =>
+const byCheck = (checks: PageCheck[]): ResultGroup[] =>
   checks.map((check) => groupOf(rowsOf(check), { check, mark: markOfCheck(check) })).sort(worstFirst);
 
-function byResource(checks: PageCheck[]): Group[] {
+function byResource(checks: PageCheck[]): ResultGroup[] {
   const keyOf = ({ object }: ResultRow): string =>
     [object.unit, object.namespace, object.kind, object.name, object.apiVersion.replace(/[^/]*$/, '')].join('\0');
   return [...groupBy(checks.flatMap(rowsOf).sort(worstFirst), keyOf)]
@@ -120,18 +120,18 @@ function byResource(checks: PageCheck[]): Group[] {
     .sort(worstFirst);
 }
 
-const byEdit = (checks: PageCheck[]): Group[] =>
+const byEdit = (checks: PageCheck[]): ResultGroup[] =>
   editsOf(checks.flatMap(rowsOf).filter(({ object }) => object.status === 'non-compliant')).map((edit, index) =>
     groupOf(edit.findings, { edit: { ...edit, rank: index + 1 } }),
   );
 
 /** Whoever searches for an object wants the checks that it fails, not those that others fail. */
-const asSearched = (group: Group): Group =>
+const asSearched = (group: ResultGroup): ResultGroup =>
   group.check && !group.check.sawOnlyPart && group.findings === 0 && group.allFindings > 0 && group.results.length > 0
     ? { ...group, mark: 'passed', passesHere: true }
     : group;
 
-export function groupResults(checks: PageCheck[], filters: Filters = {}): Group[] {
+export function groupResults(checks: PageCheck[], filters: Filters = {}): ResultGroup[] {
   const { view, status } = filters;
   const matches = rowMatcher(checks, filters);
   const grouped = view === 'resource' ? byResource : view === 'edit' ? byEdit : byCheck;

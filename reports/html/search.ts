@@ -1,5 +1,5 @@
 // What a search looks in: all that a row says, and the ways in which kubectl names an object.
-import type { Finding } from '../edits.ts';
+import type { ShownFinding } from '../edits.ts';
 import { labelOfObject, type Mark } from '../marks.ts';
 import { locationOf } from '../wording.ts';
 
@@ -8,7 +8,7 @@ export const searchWords = (search = ''): string[] => search.toLowerCase().match
 export const holdsAll = (text: string, words: string[]): boolean => words.every((word) => text.includes(word));
 
 /** A word in here matches each of the check's results. */
-export const checkText = ({ id, description, reason, tags, mandatory }: Finding['check']): string =>
+export const checkText = ({ id, description, reason, tags, mandatory }: ShownFinding['check']): string =>
   [id, description, reason, ...tags, mandatory ? 'mandatory' : 'advisory'].join(' ').toLowerCase();
 
 const SHORT_NAMES = new Map(
@@ -37,7 +37,7 @@ const SHORT_NAMES = new Map(
   }),
 );
 
-function namesOf({ apiVersion, kind, namespace, name }: Finding['object']): string[] {
+function namesOf({ apiVersion, kind, namespace, name }: ShownFinding['object']): string[] {
   const group = apiVersion.replace(/\/?[^/]*$/, '');
   const spellings = [kind, `${kind}s`, SHORT_NAMES.get(kind) ?? kind];
   return [
@@ -47,9 +47,9 @@ function namesOf({ apiVersion, kind, namespace, name }: Finding['object']): stri
   ];
 }
 
-const objectTexts = new WeakMap<Finding['object'], string>();
+const objectTexts = new WeakMap<ShownFinding['object'], string>();
 
-export function objectText(object: Finding['object'], mark: Mark): string {
+export function objectText(object: ShownFinding['object'], mark: Mark): string {
   const known = objectTexts.get(object);
   if (known) return known;
   const { status, container, unit, path, reason, fields, waiver } = object;

@@ -6,7 +6,7 @@ import { type Mark, markOfObject, worstFirst } from '../marks.ts';
 import { folded } from './listing.ts';
 import { namespaceOf } from './results.ts';
 
-type Operator = Report['operators'][number];
+type ReportedOperator = Report['operators'][number];
 
 const FIRST_OPERATORS = 6;
 const FIRST_TARGETS = 4;
@@ -19,7 +19,7 @@ const PANELS = {
   none: { title: 'No install mode', note: 'What they watch could not be told.' },
 };
 
-function panelOf({ tenant, installMode }: Operator): keyof typeof PANELS {
+function panelOf({ tenant, installMode }: ReportedOperator): keyof typeof PANELS {
   if (!installMode) return 'none';
   if (installMode === 'AllNamespaces') return 'all';
   return tenant ? 'tenant' : 'own';
@@ -43,7 +43,7 @@ const FAULTS: Record<string, string> = {
   'tenancy-targets-exist': 'Targets a namespace that does not exist',
 };
 
-interface Offence {
+interface NamespaceMark {
   /** The check and the namespace of the findings that it links to. Empty for any. */
   id: string;
   namespace: string;
@@ -51,15 +51,15 @@ interface Offence {
   text: string;
 }
 
-function offenceOf(id: string, namespace: string, mark: Mark): Offence {
+function offenceOf(id: string, namespace: string, mark: Mark): NamespaceMark {
   if (mark === 'error') return { id, namespace, mark, text: `Not evaluated by ${id}` };
   const fault = FAULTS[id] ?? `Fails ${id}`;
   return { id, namespace, mark, text: mark === 'failed' ? fault : `${fault} (${mark})` };
 }
 
 /** For each namespace, what is wrong with its tenancy or with the installs in it. */
-function offencesByNamespace({ checks, operators }: Report): Map<string, Offence[]> {
-  const offences = new Map<string, Offence[]>();
+function offencesByNamespace({ checks, operators }: Report): Map<string, NamespaceMark[]> {
+  const offences = new Map<string, NamespaceMark[]>();
   const status = checks.find(({ id }) => id === INSTALL_STATUS);
   for (const { kind, namespace = '', name, failure } of operators) {
     if (!failure) continue;
@@ -100,7 +100,7 @@ export function tenancyOf(report: Report): object | undefined {
   if (operators.length === 0) return undefined;
   const offences = offencesByNamespace(report);
   const missing = missingTargets(report);
-  const box = (name = ''): { name: string; mark: Mark; offences: Offence[]; missing: boolean } => {
+  const box = (name = ''): { name: string; mark: Mark; offences: NamespaceMark[]; missing: boolean } => {
     const own = offences.get(name) ?? [];
     return { name, mark: own[0]?.mark ?? 'passed', offences: own, missing: missing.has(name) };
   };
@@ -111,7 +111,7 @@ export function tenancyOf(report: Report): object | undefined {
   const lanes = [...installs]
     .sort(([a], [b]) => compareText(a, b))
     .map(([, together]) => {
-      const [first] = together as [Operator];
+      const [first] = together as [ReportedOperator];
       const home = box(first.namespace);
       const targets = first.targetNamespaces
         .map(box)

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { adminClient } from '../admin-client.ts';
 
-interface Page {
+interface FloorPage {
   metadata: { continue?: string };
   items: { metadata: { managedFields?: unknown } }[];
 }
@@ -13,7 +13,7 @@ const objects: object[] = [];
 
 async function list(path: string): Promise<void> {
   for (let next: string | undefined = ''; next !== undefined;) {
-    const { body }: { body: Page } = await request<Page>(
+    const { body }: { body: FloorPage } = await request<FloorPage>(
       'GET',
       `${path}?limit=500&continue=${encodeURIComponent(next)}`,
     );

@@ -13,14 +13,14 @@ import { crdWith, manifests } from '../examples.ts';
 import { EXTENDED } from '../scenarios.ts';
 
 /** A Role, a bound ClusterRole or the permissions in a CSV. */
-interface Grant {
+interface GrantedResource {
   subject: KubeObject;
   path: string;
   rules: V1PolicyRule[];
 }
 
 /** Returns the results for a grant: none if it has nothing to do with the CRDs. */
-function grantJudge(crds: Crd[]): (grant: Grant) => Result[] {
+function grantJudge(crds: Crd[]): (grant: GrantedResource) => Result[] {
   const own = new Set(
     crds.flatMap(({ spec: { group, names } }) => [`${group}/${names.plural}`, `${group}/*`, `*/${names.plural}`]),
   );

@@ -2,7 +2,7 @@
 import { dedent, indented } from '../../lib/support/text.ts';
 import { DIGEST } from '../examples.ts';
 
-interface Parts {
+interface BundleParts {
   /** Entries for the flow map of the CSV's annotations. */
   annotations?: string;
   /** YAML to add to the CSV's spec. */
@@ -23,7 +23,7 @@ const annotationsFile = (channels: string): string => `
     operators.operatorframework.io.bundle.package.v1: widget
     operators.operatorframework.io.bundle.channels.v1: "${channels}"`;
 
-const csvFile = ({ annotations, spec = '', mode = 'AllNamespaces' }: Parts): string =>
+const csvFile = ({ annotations, spec = '', mode = 'AllNamespaces' }: BundleParts): string =>
   [
     'apiVersion: operators.coreos.com/v1alpha1',
     'kind: ClusterServiceVersion',
@@ -54,7 +54,7 @@ const csvFile = ({ annotations, spec = '', mode = 'AllNamespaces' }: Parts): str
     ),
   ].join('\n');
 
-export const bundle = (parts: Parts = {}): string =>
+export const bundle = (parts: BundleParts = {}): string =>
   Object.entries({
     'manifests/widget.clusterserviceversion.yaml': csvFile(parts),
     ...Object.fromEntries(Object.entries(parts.manifests ?? {}).map(([name, text]) => [`manifests/${name}`, text])),

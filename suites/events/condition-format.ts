@@ -1,11 +1,11 @@
 import { compliant, defineCheck, faultsOr, nonCompliant } from '../../lib/check/check.ts';
 import { quoted } from '../../lib/support/text.ts';
 import { customResources } from '../../lib/views/objects/objects.ts';
-import { type Condition, exampleConditions, pathOf, textOf, withConditions } from './conditions.ts';
+import { type PlacedCondition, exampleConditions, pathOf, textOf, withConditions } from './conditions.ts';
 
 const STATUSES: unknown[] = ['True', 'False', 'Unknown'];
 
-function* faultsOf(conditions: Condition[]): Iterable<[Condition, field: string, text: string]> {
+function* faultsOf(conditions: PlacedCondition[]): Iterable<[PlacedCondition, field: string, text: string]> {
   const seen = new Set<string>();
   for (const condition of conditions) {
     const { type, list, fields } = condition;

@@ -6,7 +6,7 @@ import { fieldPath, type PathStep } from '../../lib/support/field-path.ts';
 
 export const NO_CONDITIONS = 'No object in scope was read from a cluster and has status conditions.';
 
-export interface Condition {
+export interface PlacedCondition {
   /** Empty in a list without types, such as a CSV's history. */
   type: string;
   fields: Record<string, unknown>;
@@ -17,13 +17,13 @@ export interface Condition {
 
 export const textOf = (value: unknown): string => (typeof value === 'string' ? value : '');
 
-export const pathOf = ({ list, index }: Condition, field: string): string => fieldPath(list, index, field);
+export const pathOf = ({ list, index }: PlacedCondition, field: string): string => fieldPath(list, index, field);
 
-const entriesOf = (entries: unknown[], list: string): Condition[] =>
+const entriesOf = (entries: unknown[], list: string): PlacedCondition[] =>
   entries.flatMap((fields, index) => (isRecord(fields) ? { type: textOf(fields.type), fields, list, index } : []));
 
 /** Lists further down, such as the one that a route has for each gateway. Only their form shows what they are. */
-function nestedConditions(value: unknown, steps: PathStep[]): Condition[] {
+function nestedConditions(value: unknown, steps: PathStep[]): PlacedCondition[] {
   if (Array.isArray(value) && steps.at(-1) === 'conditions') {
     const entries = entriesOf(value, fieldPath('status', ...steps));
     return steps.length > 1 && entries.some(({ type, fields }) => type && 'status' in fields) ? entries : [];
@@ -33,7 +33,7 @@ function nestedConditions(value: unknown, steps: PathStep[]): Condition[] {
 }
 
 /** The observed objects that have conditions, each with all of them. */
-export function* withConditions(objects: KubeObject[]): Iterable<[KubeObject, Condition[]]> {
+export function* withConditions(objects: KubeObject[]): Iterable<[KubeObject, PlacedCondition[]]> {
   for (const object of objects) {
     const { status, apiVersion } = object;
     if (!isRecord(status) || !isObserved(object)) continue;

@@ -5,12 +5,12 @@ import { escapeRegExp } from '../../lib/support/text.ts';
 /** The config of the catalog's examples. */
 export const RENAMED_PRODUCT = 'wording: {retiredTerms: [{from: skylark, to: tuner}], allow: ["SKYLARK_*"]}';
 
-interface Term {
+interface RetiredTerm {
   from: string;
   to: string;
 }
 
-export interface TermUse extends Term {
+export interface TermUse extends RetiredTerm {
   /** The texts that hold it. */
   texts: string[];
 }
@@ -39,7 +39,7 @@ function standsFree(text: string, term: RegExp, kept: RegExp[]): boolean {
   return free.size > 0;
 }
 
-export function termFinder({ retiredTerms, allow }: { retiredTerms: Term[]; allow: string[] }): TermFinder {
+export function termFinder({ retiredTerms, allow }: { retiredTerms: RetiredTerm[]; allow: string[] }): TermFinder {
   const allowed = allow.map(allowPattern);
   const terms = retiredTerms.map(({ from, to }) => ({
     from,

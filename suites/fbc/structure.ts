@@ -7,14 +7,14 @@ import { groupBy, isRecord } from '../../lib/support/collections.ts';
 import { valueAt } from '../../lib/support/field-path.ts';
 import { repeatsIn } from '../../lib/support/repeats.ts';
 import { listed, quoted } from '../../lib/support/text.ts';
-import { type Catalog, catalog } from '../../lib/views/operators/catalogs.ts';
+import { type OperatorCatalog, catalog } from '../../lib/views/operators/catalogs.ts';
 import type { Typed } from '../../lib/views/operators/typed.ts';
 import { catalogWith } from './examples.ts';
 
-type Fault = [path: string, reason: string, key?: string];
+type BlobFault = [path: string, reason: string, key?: string];
 
 /** What the catalog holds of one package. */
-interface Package {
+interface CatalogPackage {
   channels: Set<string>;
   bundles: Set<string>;
   /** The bundles that its channels name. */
@@ -33,7 +33,7 @@ function versionOf(blob: BundleBlob): string {
     .join('-');
 }
 
-function* packageFaults({ name, defaultChannel }: PackageBlob, { channels }: Package): Generator<Fault> {
+function* packageFaults({ name, defaultChannel }: PackageBlob, { channels }: CatalogPackage): Generator<BlobFault> {
   const fault = dnsLabelFault(name);
   if (fault) yield ['name', `The package's name ${quoted(name)} ${fault}.`];
   if (channels.size === 0) yield ['defaultChannel', 'The package has no channel. Add an olm.channel for it.'];
@@ -44,7 +44,7 @@ function* packageFaults({ name, defaultChannel }: PackageBlob, { channels }: Pac
     ];
 }
 
-function* channelFaults({ name, entries }: ChannelBlob, { bundles }: Package): Generator<Fault> {
+function* channelFaults({ name, entries }: ChannelBlob, { bundles }: CatalogPackage): Generator<BlobFault> {
   if (!name) yield ['name', 'The channel has no name.'];
   if (entries.length === 0) yield ['entries', 'The channel has no entry. Add one, or remove the channel.'];
   const repeats = new Set(repeatsIn(entries, ({ name }) => name));
@@ -60,7 +60,7 @@ function* channelFaults({ name, entries }: ChannelBlob, { bundles }: Package): G
   }
 }
 
-function* packagePropertyFaults(blob: BundleBlob): Generator<Fault> {
+function* packagePropertyFaults(blob: BundleBlob): Generator<BlobFault> {
   const [property, ...more] = packagePropertiesOf(blob);
   if (!property || more.length > 0)
     return yield [
@@ -68,7 +68,7 @@ function* packagePropertyFaults(blob: BundleBlob): Generator<Fault> {
       `The bundle has ${property ? more.length + 1 : 'no'} properties of the type olm.package, but must have one.`,
     ];
   const { packageName, version, release = '' } = isRecord(property.value) ? property.value : {};
-  const wrong = (field: string, value: unknown, wanted: string): Fault => [
+  const wrong = (field: string, value: unknown, wanted: string): BlobFault => [
     `${property.path}.${field}`,
     `The ${field} of its olm.package property is ${JSON.stringify(value) ?? 'not set'}, but must be ${wanted}.`,
   ];
@@ -83,7 +83,7 @@ function* packagePropertyFaults(blob: BundleBlob): Generator<Fault> {
   if (blob.name !== name) yield ['name', `With a release, the bundle must be named ${name}.`, 'release'];
 }
 
-function* bundleFaults(blob: BundleBlob, { entries }: Package): Generator<Fault> {
+function* bundleFaults(blob: BundleBlob, { entries }: CatalogPackage): Generator<BlobFault> {
   const { name, image, relatedImages, properties } = blob;
   if (!entries.has(name)) yield ['name', `No channel has an entry for ${quoted(name)}. Add one, or remove the bundle.`];
   if (!image && !properties.some(({ type }) => type === 'olm.bundle.object'))
@@ -99,7 +99,10 @@ function* bundleFaults(blob: BundleBlob, { entries }: Package): Generator<Fault>
   yield* packagePropertyFaults(blob);
 }
 
-function* deprecationFaults({ entries }: DeprecationsBlob, { channels, bundles }: Package): Generator<Fault> {
+function* deprecationFaults(
+  { entries }: DeprecationsBlob,
+  { channels, bundles }: CatalogPackage,
+): Generator<BlobFault> {
   const namesOf = new Map([
     ['olm.package', new Set([''])],
     ['olm.channel', channels],
@@ -108,7 +111,11 @@ function* deprecationFaults({ entries }: DeprecationsBlob, { channels, bundles }
   const repeats = new Set(repeatsIn(entries, ({ reference }) => `${reference.schema} ${reference.name}`));
   for (const [index, entry] of entries.entries()) {
     const { schema, name } = entry.reference;
-    const at = (field: string, reason: string): Fault => [`entries[${index}].${field}`, reason, `${schema} ${name}`];
+    const at = (field: string, reason: string): BlobFault => [
+      `entries[${index}].${field}`,
+      reason,
+      `${schema} ${name}`,
+    ];
     const names = namesOf.get(schema);
     if (!names)
       yield at(
@@ -127,7 +134,7 @@ function* deprecationFaults({ entries }: DeprecationsBlob, { channels, bundles }
   }
 }
 
-function packagesIn({ packages, channels, bundles }: Catalog): Map<string, Package> {
+function packagesIn({ packages, channels, bundles }: OperatorCatalog): Map<string, CatalogPackage> {
   const channelsOf = groupBy(
     channels.map(({ value }) => value),
     (blob) => blob.package,
@@ -152,15 +159,15 @@ function packagesIn({ packages, channels, bundles }: Catalog): Map<string, Packa
 /** Judges the blobs of one schema, each within its package. */
 function judge<Blob extends { name?: string; package?: string }>(
   blobs: Typed<Blob>[],
-  packages: Map<string, Package>,
-  faultsOf: (blob: Blob, owner: Package) => Iterable<Fault>,
+  packages: Map<string, CatalogPackage>,
+  faultsOf: (blob: Blob, owner: CatalogPackage) => Iterable<BlobFault>,
 ): Result[] {
   const repeats = new Set(repeatsIn(blobs, ({ subject, value }) => `${value.package}/${subject.metadata.name}`));
   return blobs.flatMap((blob) => {
     const { subject, value } = blob;
     const packageName = (subject.kind === 'olm.package' ? value.name : value.package) ?? '';
     const owner = packages.get(packageName);
-    const faults = blob.faults.map(({ path, message }): Fault => [path, `${path} ${message}.`, 'type']);
+    const faults = blob.faults.map(({ path, message }): BlobFault => [path, `${path} ${message}.`, 'type']);
     if (repeats.has(blob)) faults.push(['name', `The catalog has this ${subject.kind} twice. Remove one.`, 'twice']);
     if (owner) faults.push(...faultsOf(value, owner));
     else

@@ -6,7 +6,7 @@ import { usedNamespaces } from '../../lib/views/cluster/used-namespaces.ts';
 import { lookup } from '../../lib/views/resources.ts';
 import { HARDENING, inOwnNamespace } from './common.ts';
 
-interface Guard<Shape extends KubeObject> extends Pick<Check, 'id' | 'rationale' | 'remediation'> {
+interface NamespaceGuard<Shape extends KubeObject> extends Pick<Check, 'id' | 'rationale' | 'remediation'> {
   type: ResourceType<Shape>;
   /** One that sets nothing guards nothing. */
   hasEffect(object: Shape): boolean;
@@ -14,7 +14,7 @@ interface Guard<Shape extends KubeObject> extends Pick<Check, 'id' | 'rationale'
   spec: string;
 }
 
-function guardCheck<Shape extends KubeObject>({ type, hasEffect, spec, ...texts }: Guard<Shape>): Check {
+function guardCheck<Shape extends KubeObject>({ type, hasEffect, spec, ...texts }: NamespaceGuard<Shape>): Check {
   const { kind, group } = type;
   const example = `apiVersion: ${group && `${group}/`}v1\nkind: ${kind}\nmetadata: {name: all, namespace: shop}\nspec: ${spec}`;
   return defineCheck({

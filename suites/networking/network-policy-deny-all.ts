@@ -10,27 +10,27 @@ import { type Workload, workloads } from '../../lib/views/workloads/workloads.ts
 import { manifests, pod } from '../examples.ts';
 import { COMMON } from '../scenarios.ts';
 
-type Policy = Stored<V1NetworkPolicy>;
+type NetworkPolicy = Stored<V1NetworkPolicy>;
 type Direction = 'Ingress' | 'Egress';
 
 /** As it stands in the API. The client library's model calls `from` "_from". */
-interface Rule {
+interface NetworkRule {
   from?: V1NetworkPolicyPeer[];
   to?: V1NetworkPolicyPeer[];
   ports?: V1NetworkPolicyPort[];
 }
 
 /** The pods of one workload that have the same labels, and the policies that select them. */
-interface PodGroup {
+interface LabelledPods {
   labels: Labels;
-  policies: Policy[];
+  policies: NetworkPolicy[];
 }
 
 /** Nothing if the policy does not govern that direction. */
 function rulesOf(
-  { spec: { ingress = [], egress = [], policyTypes = [] } = {} }: Policy,
+  { spec: { ingress = [], egress = [], policyTypes = [] } = {} }: NetworkPolicy,
   direction: Direction,
-): Rule[] | undefined {
+): NetworkRule[] | undefined {
   const types = policyTypes.length > 0 ? policyTypes : ['Ingress', ...(egress.length > 0 ? ['Egress'] : [])];
   if (!types.includes(direction)) return undefined;
   return direction === 'Ingress' ? ingress : egress;
@@ -39,12 +39,12 @@ function rulesOf(
 const isEveryAddress = ({ ipBlock }: V1NetworkPolicyPeer): boolean =>
   Boolean(ipBlock?.cidr.endsWith('/0') && !ipBlock.except?.length);
 
-function allowsAll({ from, to, ports = [] }: Rule): boolean {
+function allowsAll({ from, to, ports = [] }: NetworkRule): boolean {
   const peers = from ?? to ?? [];
   return ports.length === 0 && (peers.length === 0 || peers.some(isEveryAddress));
 }
 
-function faultsOf(workload: Workload, groups: PodGroup[], direction: Direction): Result[] {
+function faultsOf(workload: Workload, groups: LabelledPods[], direction: Direction): Result[] {
   const place = { ...workload.at(), key: direction };
   const traffic = direction.toLowerCase();
   const fields = { direction: [direction] };
@@ -62,7 +62,7 @@ function faultsOf(workload: Workload, groups: PodGroup[], direction: Direction):
 }
 
 /** Policies select pods by the labels that they have now. Without pods, the template's stand in. */
-const groupsOf = ({ pods, labels }: Workload): PodGroup[] =>
+const groupsOf = ({ pods, labels }: Workload): LabelledPods[] =>
   (pods.length > 0 ? unique(pods.map(({ metadata }) => metadata.labels)) : [labels]).map((own = {}) => ({
     labels: own,
     policies: [],

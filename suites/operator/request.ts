@@ -5,7 +5,7 @@ import { CLUSTER_EXTENSION, type ClusterExtension, type EarlyOperator } from '..
 
 export type Extension = ClusterExtension | EarlyOperator;
 
-export interface Request {
+export interface VersionRequest {
   packageName?: string;
   version?: string;
   at(field: 'packageName' | 'version'): Place;
@@ -14,7 +14,7 @@ export interface Request {
 // Not a type guard: the two kinds' shapes are too alike for one to narrow.
 export const isClusterExtension = (extension: Extension): boolean => isA(extension, CLUSTER_EXTENSION);
 
-export function requestOf(extension: Extension): Request {
+export function requestOf(extension: Extension): VersionRequest {
   const [path, { packageName, version } = {}] = isClusterExtension(extension)
     ? ['spec.source.catalog', (extension as ClusterExtension).spec.source?.catalog]
     : ['spec', (extension as EarlyOperator).spec];

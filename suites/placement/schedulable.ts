@@ -2,7 +2,12 @@ import type { V1RuntimeClass, V1Toleration } from '@kubernetes/client-node';
 import { compliant, defineCheck, nonCompliant, unknown } from '../../lib/check/check.ts';
 import { DAEMON_SET, NODE, POD, RUNTIME_CLASS } from '../../lib/kubernetes/api/kinds.ts';
 import { isObserved, nameOf } from '../../lib/kubernetes/api/objects.ts';
-import { NodeIndex, type Obstacle, type Placement, tolerates } from '../../lib/kubernetes/placement/scheduling.ts';
+import {
+  NodeIndex,
+  type SchedulingObstacle,
+  type Placement,
+  tolerates,
+} from '../../lib/kubernetes/placement/scheduling.ts';
 import { getOrCreate } from '../../lib/support/collections.ts';
 import { listed } from '../../lib/support/text.ts';
 import { lookup } from '../../lib/views/resources.ts';
@@ -36,7 +41,7 @@ function placementOf(workload: Workload, runtime: V1RuntimeClass['scheduling']):
   };
 }
 
-function describe({ cause, first, count }: Obstacle): string {
+function describe({ cause, first, count }: SchedulingObstacle): string {
   const others = count > first.length ? [`${count - first.length} more`] : [];
   return `${cause} rules out ${listed([...first.map(nameOf), ...others])}`;
 }
@@ -68,7 +73,7 @@ export const schedulable = defineCheck({
   *run({ workloads, nodes, runtimeClasses }) {
     if (nodes.all.length === 0) return;
     const index = new NodeIndex(nodes.all);
-    const judged = new Map<string, Obstacle[]>();
+    const judged = new Map<string, SchedulingObstacle[]>();
     for (const workload of workloads) {
       const { nodeName, runtimeClassName } = workload.spec;
       if (nodeName && workload.kind === POD.kind && isObserved(workload.object)) {

@@ -1,5 +1,5 @@
 // How long each release of OpenShift is supported, and on which RHEL. Add a line for each new release.
-interface Release {
+interface OpenShiftRelease {
   name: string;
   /** The first day without support. For even releases from 4.12 on it includes extended support. */
   end: string;
@@ -8,7 +8,7 @@ interface Release {
 }
 
 /** Oldest first. */
-export const RELEASES: Release[] = [
+export const RELEASES: OpenShiftRelease[] = [
   { name: '4.1', end: '2020-05-05' },
   { name: '4.2', end: '2020-07-13' },
   { name: '4.3', end: '2020-10-27' },
@@ -41,4 +41,5 @@ export const FIRST_WITHOUT_RHEL = '4.19';
 
 export const compareReleases = (a: string, b: string): number => a.localeCompare(b, 'en', { numeric: true });
 
-export const releaseNamed = (name?: string): Release | undefined => RELEASES.find((release) => release.name === name);
+export const releaseNamed = (name?: string): OpenShiftRelease | undefined =>
+  RELEASES.find((release) => release.name === name);

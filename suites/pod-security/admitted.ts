@@ -12,12 +12,12 @@ import { identityOf, injectedFaults, judge, type Standard, templateFault } from 
 
 const ENFORCE = 'pod-security.kubernetes.io/enforce';
 
-interface Policy extends Standard {
+interface EnforcedLevel extends Standard {
   /** "restricted", or "restricted at v1.24" */
   name: string;
 }
 
-function policyOf({ metadata: { labels = {} } }: KubeObject, { first, last }: Releases): Policy[] {
+function policyOf({ metadata: { labels = {} } }: KubeObject, { first, last }: Releases): EnforcedLevel[] {
   const level = labels[ENFORCE];
   if (level !== 'baseline' && level !== 'restricted') return [];
   const pinned = parseRelease(labels[`${ENFORCE}-version`]) ?? Infinity;
@@ -26,7 +26,7 @@ function policyOf({ metadata: { labels = {} } }: KubeObject, { first, last }: Re
   return [{ level, releases, name: pinned === Infinity ? level : `${level} at v1.${pinned}` }];
 }
 
-function refusals(workload: Workload, policy: Policy, pod: AdmittedPod | undefined): Result[] {
+function refusals(workload: Workload, policy: EnforcedLevel, pod: AdmittedPod | undefined): Result[] {
   const own = judge(policy, workload.spec, workload.annotations);
   // Pod Security sees a pod after webhooks and OpenShift's SCCs have filled it in.
   const lasting =

@@ -1,7 +1,7 @@
 // The checks on what a grant allows. They differ only in which rules they object to.
 import type { V1PolicyRule } from '@kubernetes/client-node';
 import { type Check, defineCheck } from '../../lib/check/check.ts';
-import { type Access, allows, reachesName } from '../../lib/kubernetes/rbac/authorizer.ts';
+import { type ResourceAccess, allows, reachesName } from '../../lib/kubernetes/rbac/authorizer.ts';
 import { eachGrant, grantFinding, granting, HARMLESS_RULE, RBAC, unknownRole } from './grant-rules.ts';
 
 interface Power extends Pick<Check, 'id' | 'description' | 'rationale' | 'remediation'> {
@@ -17,7 +17,7 @@ const RBAC_GROUP = 'rbac.authorization.k8s.io';
 const COMMON_VERBS = ['get', 'list', 'watch', 'create', 'update', 'patch', 'delete'];
 
 const allowing =
-  (...accesses: Access[]): Power['rulesGiving'] =>
+  (...accesses: ResourceAccess[]): Power['rulesGiving'] =>
   (rules, isClusterWide) =>
     rules.filter((rule) => accesses.some((access) => allows(rule, access, isClusterWide)));
 

@@ -4,11 +4,11 @@ import type { Entry } from '../../lib/snapshot/snapshot.ts';
 import { listed, quoted, suggestion } from '../../lib/support/text.ts';
 import { configMapKeys } from '../../lib/views/references/config-map-keys.ts';
 import { namedObjects } from '../../lib/views/references/named-objects.ts';
-import { podReferences, type Reference } from '../../lib/views/references/pod-references.ts';
+import { podReferences, type ResolvedReference } from '../../lib/views/references/pod-references.ts';
 import { deployment, manifests } from '../examples.ts';
 import { notLookedUp } from './not-looked-up.ts';
 
-type KeyUse = NonNullable<Reference['keys']>[number];
+type ConfigMapKeyUse = NonNullable<ResolvedReference['keys']>[number];
 
 // The API server's own, which every pod mounts.
 const ROOT_CA = 'kube-root-ca.crt';
@@ -20,7 +20,7 @@ const isFilledLater = (configMap: KubeObject): boolean =>
     /openshift\.io\/inject-(trusted-)?cabundle$/.test(key),
   );
 
-function resultOn({ key, place, isVariable }: KeyUse, name: string, variants: Entry['keys'][]): Result {
+function resultOn({ key, place, isVariable }: ConfigMapKeyUse, name: string, variants: Entry['keys'][]): Result {
   const usable = variants.flatMap((keys) => [...(keys?.data ?? []), ...((!isVariable && keys?.binaryData) || [])]);
   if (usable.includes(key)) return compliant(place, `The ConfigMap ${name} has the key ${quoted(key)}.`);
   if (variants.includes(undefined))

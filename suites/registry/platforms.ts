@@ -17,12 +17,12 @@ import { everyImage, unseenImages } from '../../lib/views/registry/images.ts';
 import { defineView } from '../../lib/views/view.ts';
 import { judgeAnswers, REGISTRY, registryExamples } from '../registry-rules.ts';
 
-interface Wanted {
+interface WantedPlatform {
   platform: Platform;
   by: string;
 }
 
-const wantedBy = (by: string, platforms: Platform[]): Wanted[] =>
+const wantedBy = (by: string, platforms: Platform[]): WantedPlatform[] =>
   platforms.filter(formatPlatform).map((platform) => ({ platform, by }));
 
 /** The platforms that the config, and the CSV that is or owns the subject, want of an image. */
@@ -31,7 +31,7 @@ const wantedAt = defineView({
   compute({ csvs }, { config }) {
     const configured = wantedBy('images.platforms', config.images.platforms.map(parsePlatform));
     const csvsByUid = new Map(csvs.map((csv) => [csv.metadata.uid, csv]));
-    return ({ subject }: Place): Wanted[] => {
+    return ({ subject }: Place): WantedPlatform[] => {
       const owners = subject.metadata.ownerReferences?.flatMap(({ uid }) => (uid && csvsByUid.get(uid)) || []);
       const csv = isA(subject, CSV) ? subject : owners?.[0];
       return [...configured, ...wantedBy("the CSV's labels", platformsOfCsv(csv?.metadata.labels))];
@@ -49,7 +49,7 @@ const imagesWithWants = defineView({
     }),
 });
 
-const namesOf = (wanted: Wanted[]): string[] => unique(wanted.map(({ platform }) => formatPlatform(platform)));
+const namesOf = (wanted: WantedPlatform[]): string[] => unique(wanted.map(({ platform }) => formatPlatform(platform)));
 
 const AMD64 = parsePlatform('linux/amd64');
 

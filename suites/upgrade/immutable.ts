@@ -9,12 +9,11 @@ import { customVersion } from '../../lib/kubernetes/validation/crd-versions.ts';
 import type { Fault } from '../../lib/kubernetes/validation/faults.ts';
 import { convertsByWebhook } from '../../lib/kubernetes/validation/updates/crd-versions.ts';
 import { customUpdateFaults, strategyFaults, updateFaults } from '../../lib/kubernetes/validation/updates/index.ts';
-import { withStandIns } from '../../lib/snapshot/hidden-values.ts';
 import { hasFields } from '../../lib/support/collections.ts';
 import { parseFieldPath, valueAtSteps } from '../../lib/support/field-path.ts';
 import { releases } from '../../lib/views/cluster/releases.ts';
 import { crdUpdates } from '../../lib/views/upgrade/crd-updates.ts';
-import { type Update, updates } from '../../lib/views/upgrade/updates.ts';
+import { type Update, updates, withStandIns } from '../../lib/views/upgrade/updates.ts';
 import { definitions } from '../../lib/views/validity/definitions.ts';
 import { pinned } from '../examples.ts';
 

@@ -6,10 +6,10 @@ import { namedStruct } from '../../lib/kubernetes/api/schemas.ts';
 import { CSV } from '../../lib/kubernetes/olm/olm.ts';
 import type { Objections } from '../../lib/kubernetes/validation/as-meant.ts';
 import { judgeBuiltin } from '../../lib/kubernetes/validation/builtin-objects.ts';
-import type { Written } from '../../lib/kubernetes/validation/type-rules.ts';
+import type { WrittenValue } from '../../lib/kubernetes/validation/type-rules.ts';
 import { valueAt } from '../../lib/support/field-path.ts';
 
-type Spec = Written<V1DeploymentSpec>;
+type CsvDeploymentSpec = WrittenValue<V1DeploymentSpec>;
 
 const CERTIFICATE_VOLUMES = ['apiservice-cert', 'webhook-cert'];
 
@@ -19,7 +19,7 @@ const servesApi = ({ spec }: KubeObject, deployment: string): boolean =>
     .some((definition) => valueAt(definition, 'deploymentName') === deployment);
 
 /** OLM gives these volumes to a deployment that serves a webhook or an API, so its containers may mount them. */
-function withCertificates(spec: Spec): Spec {
+function withCertificates(spec: CsvDeploymentSpec): CsvDeploymentSpec {
   const pod = spec.template?.spec;
   if (!pod) return spec;
   const { volumes = [] } = pod;

@@ -1,6 +1,6 @@
 // The parameters with which a binding has its policy evaluated.
 import { asAdmitted } from '../../kubernetes/admission/as-admitted.ts';
-import type { Binding } from '../../kubernetes/admission/policy.ts';
+import type { PolicyBinding } from '../../kubernetes/admission/policy.ts';
 import { CRD, SECRET } from '../../kubernetes/api/kinds.ts';
 import { groupKindOf, isA, type KubeObject } from '../../kubernetes/api/objects.ts';
 import { releasesFor } from '../../kubernetes/api/releases.ts';
@@ -12,7 +12,7 @@ import { lazy } from '../../support/collections.ts';
 import type { BoundPolicy } from './policy-set.ts';
 
 /** CEL values, one for each evaluation. An Unknown in place of the list if the binding's are missing. */
-export type ParametersFor = (binding: Binding | undefined, namespace: string | undefined) => unknown[] | Unknown;
+export type ParametersFor = (binding: PolicyBinding | undefined, namespace: string | undefined) => unknown[] | Unknown;
 
 export function parametersOf({ policy, parameters }: BoundPolicy, given: KubeObject[]): ParametersFor {
   const { paramKind } = policy.spec;

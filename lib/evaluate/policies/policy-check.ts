@@ -13,7 +13,7 @@ import type { Need } from '../../snapshot/needs.ts';
 import { unique } from '../../support/collections.ts';
 import { fieldPath } from '../../support/field-path.ts';
 import { needsOfRules } from '../../views/admission/needs.ts';
-import { type Request, requestsByKind } from '../../views/admission/requests.ts';
+import { type AdmissionRequest, requestsByKind } from '../../views/admission/requests.ts';
 import { defineView } from '../../views/view.ts';
 import { allWorkloads } from '../../views/workloads/workloads.ts';
 import { fieldsAtFault } from './fields-at-fault.ts';
@@ -32,7 +32,11 @@ interface Judgement {
   ignored?: string;
 }
 
-function judge({ policy, compiled, bindings }: BoundPolicy, request: Request, parametersFor: ParametersFor): Judgement {
+function judge(
+  { policy, compiled, bindings }: BoundPolicy,
+  request: AdmissionRequest,
+  parametersFor: ParametersFor,
+): Judgement {
   const judgement: Judgement = { applies: false, denials: new Map() };
   const constraints = policy.spec.matchConstraints;
   const version = matchedVersion(constraints.resourceRules, constraints, request);

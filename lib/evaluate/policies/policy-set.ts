@@ -4,7 +4,7 @@ import type { z } from 'zod';
 import { faultsOf, plainWords } from '../../config/faults.ts';
 import { CompiledPolicy, PolicyError } from '../../kubernetes/admission/compiled-policy.ts';
 import {
-  type Binding,
+  type PolicyBinding,
   BINDING_KIND,
   bindingSchema,
   isOfKind,
@@ -23,7 +23,7 @@ import { plural, shortened, suggestion } from '../../support/text.ts';
 export interface BoundPolicy {
   policy: Policy;
   compiled: CompiledPolicy;
-  bindings: Binding[];
+  bindings: PolicyBinding[];
   /** The objects of its paramKind. */
   parameters: KubeObject[];
 }

@@ -4,11 +4,11 @@ import { builtinType, POD } from '../../kubernetes/api/kinds.ts';
 import { groupKindOf, isObserved } from '../../kubernetes/api/objects.ts';
 import { uniqueSorted } from '../../support/collections.ts';
 import { listed } from '../../support/text.ts';
-import type { Account } from '../coverage.ts';
+import type { PassCoverage } from '../coverage.ts';
 import type { Plan } from '../plan.ts';
 
 /** A warning for each such policy. */
-export function unjudgedTemplates(accounts: Account[], plan: Plan): string[] {
+export function unjudgedTemplates(accounts: PassCoverage[], plan: Plan): string[] {
   return plan.checks.flatMap(({ check, needs, skipped }) => {
     const named = new Set(needs.map(({ type }) => type));
     if (skipped || check.suite !== POLICY_SUITE || !named.has(POD)) return [];

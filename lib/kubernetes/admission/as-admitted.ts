@@ -3,7 +3,7 @@ import type { Crd } from '../api/kinds.ts';
 import { isObserved, type KubeObject, typeKeyOf } from '../api/objects.ts';
 import type { Releases } from '../api/releases.ts';
 import { namedStruct, schemaOf } from '../api/schemas.ts';
-import { type Fields, Unknown } from '../cel/unknown.ts';
+import { type CelFields, Unknown } from '../cel/unknown.ts';
 import { type CrdSchema, withDefaults } from '../validation/crd-schema.ts';
 import { decoded } from './decoded.ts';
 import { ON_CREATE } from './on-create.ts';
@@ -20,21 +20,21 @@ export const versionOf = ({ apiVersion }: { apiVersion: string }): string =>
   apiVersion.slice(apiVersion.indexOf('/') + 1);
 
 /** A custom resource gets its defaults only if its `crd` is known. */
-export function asAdmitted(object: KubeObject, releases: Releases, crd?: Crd): Fields {
+export function asAdmitted(object: KubeObject, releases: Releases, crd?: Crd): CelFields {
   const schema = schemaOf(object, releases);
   const version = crd?.spec.versions.find(({ name }) => name === versionOf(object));
   const { status, ...withoutStatus } = object;
   const dropsStatus = status !== undefined && (schema ? object.kind !== 'Node' : version?.subresources?.status);
   const given = dropsStatus ? withoutStatus : object;
 
-  let admitted: Fields;
+  let admitted: CelFields;
   if (schema) {
-    admitted = decoded(given, schema, isObserved(object)) as Fields;
+    admitted = decoded(given, schema, isObserved(object)) as CelFields;
   } else {
-    admitted = { ...(withDefaults(given, version?.schema?.openAPIV3Schema as CrdSchema | undefined) as Fields) };
+    admitted = { ...(withDefaults(given, version?.schema?.openAPIV3Schema as CrdSchema | undefined) as CelFields) };
     admitted.metadata = decoded(object.metadata, namedStruct('meta.v1.ObjectMeta', releases), false);
   }
-  const metadata = admitted.metadata as Fields;
+  const metadata = admitted.metadata as CelFields;
   delete metadata.resourceVersion;
   // A snapshot names an object by its prefix if it has no other name.
   if (metadata.name === metadata.generateName) metadata.name = new Unknown('the name that the API server generates');

@@ -1,7 +1,7 @@
 // An object after the API server has decoded and written it again: with defaults, canonical quantities and no empty fields.
 import { isRecord } from '../../support/collections.ts';
 import type { Field, Schema, Struct } from '../api/schemas.ts';
-import { type Fields, Unknown } from '../cel/unknown.ts';
+import { type CelFields, Unknown } from '../cel/unknown.ts';
 import { canonicalQuantity } from './canonical-quantity.ts';
 import { DEFAULTS } from './defaults.ts';
 
@@ -30,10 +30,10 @@ function zeroOf({ schema, isPointer, omitsEmpty }: Field): unknown {
   return isPointer ? null : (ZEROS[schema.type] ?? null);
 }
 
-function decodedStruct(given: Fields, { name, fields }: Struct, keepsOtherFields: boolean): Fields {
+function decodedStruct(given: CelFields, { name, fields }: Struct, keepsOtherFields: boolean): CelFields {
   const rule = DEFAULTS[name];
   const defaults = typeof rule === 'function' ? rule(given) : rule;
-  const result: Fields = keepsOtherFields ? { ...given } : {};
+  const result: CelFields = keepsOtherFields ? { ...given } : {};
   for (const [key, field] of fields) {
     let value = given[key];
     if (isUnset(value, field)) value = defaults?.[key] ?? value;

@@ -1,10 +1,10 @@
 // The defaults of Kubernetes' own types. test/policies-differential.test.ts holds them to a real API server.
 import { valueAt } from '../../support/field-path.ts';
-import { type Fields, Unknown } from '../cel/unknown.ts';
+import { type CelFields, Unknown } from '../cel/unknown.ts';
 import { defaultPullPolicy } from '../pods/pod-defaults.ts';
 
 /** For each field that is not set, its value or undefined. */
-type Defaults = Fields | ((given: Fields) => Fields);
+type Defaults = CelFields | ((given: CelFields) => CelFields);
 
 export const ALLOCATED = new Unknown('a value that the API server allocates');
 const RBAC_GROUP = 'rbac.authorization.k8s.io';
@@ -18,7 +18,7 @@ const container: Defaults = ({ image }) => ({
 });
 
 const strategy =
-  (rollingUpdate: (type: unknown) => Fields | undefined): Defaults =>
+  (rollingUpdate: (type: unknown) => CelFields | undefined): Defaults =>
   ({ type }) => ({
     type: 'RollingUpdate',
     rollingUpdate: !type || type === 'RollingUpdate' ? rollingUpdate(type) : undefined,
@@ -102,8 +102,8 @@ export const DEFAULTS: Record<string, Defaults> = {
   'core.v1.PersistentVolumeClaimSpec': { volumeMode: 'Filesystem' },
   'core.v1.PersistentVolumeClaimStatus': { phase: 'Pending' },
   'core.v1.LimitRangeItem': ({ type, max, min, default: limits }) => {
-    const given = { ...(max as Fields), ...(limits as Fields) };
-    return type === 'Container' ? { default: given, defaultRequest: { ...(min as Fields), ...given } } : {};
+    const given = { ...(max as CelFields), ...(limits as CelFields) };
+    return type === 'Container' ? { default: given, defaultRequest: { ...(min as CelFields), ...given } } : {};
   },
   'apps.v1.DeploymentSpec': { replicas: 1, revisionHistoryLimit: 10, progressDeadlineSeconds: 600 },
   'apps.v1.DeploymentStrategy': strategy(() => ({})),

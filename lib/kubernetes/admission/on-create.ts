@@ -1,11 +1,11 @@
 // What the API server does to an object of each kind between decoding it and asking the policies.
 import { isDeepStrictEqual } from 'node:util';
 import type * as k8s from '@kubernetes/client-node';
-import { type Fields, Unknown } from '../cel/unknown.ts';
+import { type CelFields, Unknown } from '../cel/unknown.ts';
 import { ALLOCATED } from './defaults.ts';
 
 /** Its structs are copies and may be changed. Its labels and other maps may be the snapshot's own. */
-type Decoded<Spec> = { metadata: k8s.V1ObjectMeta; spec: Spec; status?: Fields };
+type Decoded<Spec> = { metadata: k8s.V1ObjectMeta; spec: Spec; status?: CelFields };
 
 const allocated = ALLOCATED as never;
 const APP_ARMOR_PROFILES = new Map([

@@ -99,7 +99,7 @@ export const bindingSchema = withSpec(
 );
 
 export type Policy = z.output<typeof policySchema>;
-export type Binding = z.output<typeof bindingSchema>;
+export type PolicyBinding = z.output<typeof bindingSchema>;
 export type MatchResources = z.output<typeof matchResources>;
 export type ResourceRule = z.output<typeof resourceRule>;
 

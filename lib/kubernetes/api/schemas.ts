@@ -22,7 +22,7 @@ export interface Leaf {
   isEnumeration?: boolean;
 }
 
-type Members = Pick<Struct, 'fields' | 'otherFields'>;
+type SchemaMembers = Pick<Struct, 'fields' | 'otherFields'>;
 
 export class Struct {
   readonly type = 'struct';
@@ -31,7 +31,7 @@ export class Struct {
     /** Such as core.v1.Container. */
     readonly name: string,
     /** Lazy, since types hold themselves and a run meets few of them. */
-    private readonly members: () => Members,
+    private readonly members: () => SchemaMembers,
   ) {}
 
   get fields(): Map<string, Field> {
@@ -66,7 +66,7 @@ function schemasOf(releases: Releases): (form: string) => Schema {
   const isCurrent = ({ span }: { span: Releases }): boolean =>
     span.first <= releases.last && releases.first <= span.last;
 
-  function membersOf(members: Record<string, string>): Members {
+  function membersOf(members: Record<string, string>): SchemaMembers {
     const fields = new Map<string, Field>();
     const otherFields = new Map<string, Releases>();
     for (const [key, text] of Object.entries(members)) {

@@ -43,7 +43,7 @@ function mayBeValid(text: string, { code }: ParseError, at: number): boolean {
   return code === 'limit_exceeded' || /^(`|\f|\.[a-z_])/i.test(text.slice(at));
 }
 
-export interface Parsed {
+export interface ParsedExpression {
   tree: ASTNode;
   /** From a position in the tree to one in the text as it was given. */
   offsetOf(position: number): number;
@@ -52,7 +52,7 @@ export interface Parsed {
 /** The API server's limit. */
 const MOST_CHARACTERS = 100_000;
 
-export function parseExpression(given: string): Parsed {
+export function parseExpression(given: string): ParsedExpression {
   if (given.length > MOST_CHARACTERS && [...given].length > MOST_CHARACTERS)
     throw new ExpressionError(`It is longer than the limit of ${MOST_CHARACTERS} characters`, 0);
   const insertions: { at: number; added: number }[] = [];

@@ -3,7 +3,7 @@
 import type { ASTNode } from '@marcbachmann/cel-js';
 import { suggestion } from '../../support/text.ts';
 import { registeredName } from './environment.ts';
-import { ExpressionError, optionalIn, type Parsed } from './parse.ts';
+import { ExpressionError, optionalIn, type ParsedExpression } from './parse.ts';
 
 /** The names that an expression may use. A list holds the only fields that its name has. */
 export type Declarations = Record<string, readonly string[] | true>;
@@ -65,7 +65,7 @@ class Translator {
   private nodeCount = 0;
 
   constructor(
-    private readonly parsed: Parsed,
+    private readonly parsed: ParsedExpression,
     private readonly declared: Declarations,
   ) {}
 
@@ -212,7 +212,7 @@ class Translator {
 }
 
 /** Throws an ExpressionError for a name that is not declared. `used` has the declared names that it reads. */
-export function translate(parsed: Parsed, declared: Declarations): { source: string; used: Set<string> } {
+export function translate(parsed: ParsedExpression, declared: Declarations): { source: string; used: Set<string> } {
   const translator = new Translator(parsed, declared);
   try {
     return { source: translator.write(parsed.tree), used: translator.used };

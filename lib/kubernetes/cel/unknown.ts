@@ -11,4 +11,4 @@ export class Unknown {
 /** Under this key, a map has the Unknown that stands for all the keys that it does not list. */
 export const OTHER_KEYS = Symbol('other keys');
 
-export type Fields = Record<string, unknown> & { [OTHER_KEYS]?: Unknown };
+export type CelFields = Record<string, unknown> & { [OTHER_KEYS]?: Unknown };

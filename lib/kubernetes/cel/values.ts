@@ -1,7 +1,7 @@
 // JSON as CEL values. Maps are converted as they are read, since an expression reads little of an object.
 import { isRecord } from '../../support/collections.ts';
 import { meet, noteRead, type Trail } from './evaluation.ts';
-import { type Fields, OTHER_KEYS, Unknown } from './unknown.ts';
+import { type CelFields, OTHER_KEYS, Unknown } from './unknown.ts';
 
 /** A whole number that is a double all the same, because its schema says so. */
 export class Double {
@@ -11,16 +11,16 @@ export class Double {
 /** The lists that their schema calls a set or a map. They are equal in any order. */
 export const UNORDERED = new WeakSet<readonly unknown[]>();
 
-const isPlain = (value: unknown): value is Fields =>
+const isPlain = (value: unknown): value is CelFields =>
   isRecord(value) && [Object.prototype, null].includes(Object.getPrototypeOf(value));
 
 /** Map's own entries hold what has been converted so far. */
 class InputMap extends Map<unknown, unknown> {
-  readonly #fields: Fields;
+  readonly #fields: CelFields;
   readonly #trail?: Trail;
   #trails?: Map<string, Trail>;
 
-  constructor(fields: Fields, trail?: Trail) {
+  constructor(fields: CelFields, trail?: Trail) {
     super();
     this.#fields = fields;
     this.#trail = trail;

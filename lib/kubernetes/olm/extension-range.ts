@@ -1,7 +1,7 @@
 // The version range of a ClusterExtension. OLM v1 reads it with Masterminds/semver 3, after its CRD has let it in.
 import { parseVersion, type Version } from './version.ts';
 
-interface Term {
+interface RangeTerm {
   operator: string;
   /** Major, minor and patch as they were written. */
   parts: string[];
@@ -25,7 +25,7 @@ const TERM = new RegExp(
 );
 const SPELLINGS: Record<string, string> = { '': '=', '=>': '>=', '=<': '<=', '~>': '~' };
 
-function parseTerm(text: string): Term | undefined {
+function parseTerm(text: string): RangeTerm | undefined {
   const [, operator = '', numbers, prerelease = ''] = TERM.exec(text) ?? [];
   if (!numbers) return undefined;
   const parts = numbers.split('.');
@@ -36,7 +36,7 @@ function parseTerm(text: string): Term | undefined {
   return base && { operator: SPELLINGS[operator] ?? operator, parts, depth, base };
 }
 
-function holds({ operator, depth, base }: Term, version: Version): boolean {
+function holds({ operator, depth, base }: RangeTerm, version: Version): boolean {
   const order = version.compare(base);
   const orderOfFirst = (count: number): number =>
     (['major', 'minor', 'patch'] as const)
@@ -67,7 +67,7 @@ function holds({ operator, depth, base }: Term, version: Version): boolean {
   }
 }
 
-function refusalOf(terms: Term[]): string | undefined {
+function refusalOf(terms: RangeTerm[]): string | undefined {
   if (terms.some(({ parts }) => parts.some((part) => /^0\d/.test(part)))) return 'a number has a leading zero';
   // Typos in the CRD's pattern shut "*" out of some places, where "x" is let in.
   const hasBarredStar = terms.some(({ parts: [major, minor, patch] }, index) =>
@@ -87,10 +87,10 @@ export function parseExtensionRange(text: string): ExtensionRange | undefined {
       .split(/ ?, ?| /)
       .map(parseTerm),
   );
-  if (!alternatives.every((terms): terms is Term[] => !terms.includes(undefined))) return undefined;
+  if (!alternatives.every((terms): terms is RangeTerm[] => !terms.includes(undefined))) return undefined;
 
   const [first, ...others] = alternatives.flat();
-  const admitsPrereleases = (terms: Term[]): boolean => terms.some(({ base }) => base.prerelease.length > 0);
+  const admitsPrereleases = (terms: RangeTerm[]): boolean => terms.some(({ base }) => base.prerelease.length > 0);
   return {
     admits: (version) =>
       alternatives.some(

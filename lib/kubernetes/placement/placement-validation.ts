@@ -16,7 +16,7 @@ export interface FieldFault {
   reason: string;
 }
 
-type Spec = Pick<V1PodSpec, 'tolerations' | 'nodeSelector' | 'affinity'>;
+type PlacementSpec = Pick<V1PodSpec, 'tolerations' | 'nodeSelector' | 'affinity'>;
 
 /** By field below `base`: why it is refused, or anything falsy. */
 const faultsAt = (
@@ -69,7 +69,7 @@ function faultsOfToleration(toleration: V1Toleration, index: number, { last }: R
   ]);
 }
 
-export const tolerationFaults = ({ tolerations = [] }: Spec, releases: Releases): FieldFault[] =>
+export const tolerationFaults = ({ tolerations = [] }: PlacementSpec, releases: Releases): FieldFault[] =>
   tolerations.flatMap((toleration, index) => faultsOfToleration(toleration, index, releases));
 
 type Arity = 'no value' | 'one value' | 'at least one value';
@@ -137,7 +137,7 @@ const faultsOfTerm = (
   ...matchFields.flatMap((each, index) => faultsOfRequirement(each, `${path}.matchFields[${index}]`, ON_FIELDS)),
 ];
 
-export function selectorFaults({ nodeSelector = {}, affinity }: Spec): FieldFault[] {
+export function selectorFaults({ nodeSelector = {}, affinity }: PlacementSpec): FieldFault[] {
   const terms = affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms;
   const preferences = affinity?.nodeAffinity?.preferredDuringSchedulingIgnoredDuringExecution ?? [];
   const termsPath = `${REQUIRED_AFFINITY}.nodeSelectorTerms`;

@@ -28,7 +28,7 @@ export interface Placement {
   tolerations: V1Toleration[];
 }
 
-export interface Obstacle {
+export interface SchedulingObstacle {
   /** The field of the pod spec that would have to change. */
   field: string;
   /** Such as "the node selector disk=ssd". */
@@ -95,8 +95,8 @@ export class NodeIndex {
   }
 
   /** Nothing if some Node fits. Otherwise each Node is under the first obstacle that rules it out. */
-  obstaclesTo({ nodeName, nodeSelector, terms, tolerations }: Placement): Obstacle[] {
-    const obstacles: (() => Obstacle)[] = [];
+  obstaclesTo({ nodeName, nodeSelector, terms, tolerations }: Placement): SchedulingObstacle[] {
+    const obstacles: (() => SchedulingObstacle)[] = [];
     let left = this.everyNode;
     const keep = (
       fitting: NodeSet,
@@ -165,7 +165,7 @@ export class NodeIndex {
     );
   }
 
-  private membersOf(nodes: NodeSet): Pick<Obstacle, 'first' | 'count'> {
+  private membersOf(nodes: NodeSet): Pick<SchedulingObstacle, 'first' | 'count'> {
     const first: Stored<V1Node>[] = [];
     let count = 0;
     const digits = nodes.toString(16);

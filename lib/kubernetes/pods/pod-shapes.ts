@@ -2,11 +2,11 @@
 import { isRecord } from '../../support/collections.ts';
 import { fieldPath } from '../../support/field-path.ts';
 
-type Fields = Record<string, unknown>;
+type ShapeFields = Record<string, unknown>;
 
 /** A pod spec put together from a map. */
 export interface PodShape {
-  spec: Fields;
+  spec: ShapeFields;
   /** For a path in the pod, such as spec.containers[0], where it stands in the map. The first that fits counts. */
   moved: [inPod: string, inMap: string][];
   /** The paths of the containers in the map. */
@@ -39,20 +39,20 @@ const CONTAINER_KEY = /containers?$|^sidecars?$/i;
 const STEP_KEY = /^(?:steps|stepTemplate|script)$/;
 const POD_KEY = /pod(?:Template|Spec|TemplateSpec)?s?$/i;
 
-const isFilled = (value: unknown): value is Fields => isRecord(value) && Object.keys(value).length > 0;
-const hasAny = (map: Fields, keys: string[]): boolean => keys.some((key) => map[key] != null);
+const isFilled = (value: unknown): value is ShapeFields => isRecord(value) && Object.keys(value).length > 0;
+const hasAny = (map: ShapeFields, keys: string[]): boolean => keys.some((key) => map[key] != null);
 
 /** Not one that a version, tag or repository beside it completes. */
-const hasWholeImage = (map: Fields): boolean =>
+const hasWholeImage = (map: ShapeFields): boolean =>
   typeof map.image === 'string' &&
   (/[:@][^/]*$/.test(map.image) || !hasAny(map, ['version', 'tag', 'digest', 'repository', 'registry']));
 
 /** A wildcard, a negation, or one of Kyverno's anchors such as "(name)". */
-const isPattern = (map: Fields): boolean =>
+const isPattern = (map: ShapeFields): boolean =>
   [map.name, map.image].some((text) => typeof text === 'string' && /^[^{$]*\*|^!/.test(text)) ||
   Object.keys(map).some((key) => /^[=^X<]?\(.+\)$/.test(key));
 
-function isContainer(value: unknown, key: string): value is Fields {
+function isContainer(value: unknown, key: string): value is ShapeFields {
   if (!isRecord(value) || isPattern(value) || Array.isArray(value.containers)) return false;
   const isNamedSo = CONTAINER_KEY.test(key) || STEP_KEY.test(key);
   if (typeof value.image !== 'string')
@@ -78,14 +78,18 @@ function candidatesAt(key: string, value: unknown): [path: string, candidate: un
 }
 
 /** The key of a security context that is meant for a container, though no container stands around it. */
-function loneContextKey({ containerSecurityContext, securityContext, podSecurityContext }: Fields): string | undefined {
+function loneContextKey({
+  containerSecurityContext,
+  securityContext,
+  podSecurityContext,
+}: ShapeFields): string | undefined {
   if (isFilled(containerSecurityContext)) return 'containerSecurityContext';
   const isLone =
     isFilled(securityContext) && (isFilled(podSecurityContext) || hasAny(securityContext, CONTAINER_PRIVILEGES));
   return isLone ? 'securityContext' : undefined;
 }
 
-const setsPodFields = (map: Fields, key: string): boolean =>
+const setsPodFields = (map: ShapeFields, key: string): boolean =>
   HOST_NAMESPACES.some((name) => map[name] === true || map[name] === 'true') ||
   isFilled(map.securityContext) ||
   isFilled(map.podSecurityContext) ||
@@ -95,11 +99,11 @@ const setsPodFields = (map: Fields, key: string): boolean =>
   (POD_KEY.test(key) && hasAny(map, PLACEMENT));
 
 /** `key` is the name that the map, or the list that holds it, stands under. */
-export function podShapeOf(map: Fields, key: string): PodShape | undefined {
-  const lists: Record<'containers' | 'initContainers', Fields[]> = { containers: [], initContainers: [] };
+export function podShapeOf(map: ShapeFields, key: string): PodShape | undefined {
+  const lists: Record<'containers' | 'initContainers', ShapeFields[]> = { containers: [], initContainers: [] };
   const moved: PodShape['moved'] = [];
   const taken: string[] = [];
-  const add = (container: Fields, path: string, list: keyof typeof lists = 'containers'): void =>
+  const add = (container: ShapeFields, path: string, list: keyof typeof lists = 'containers'): void =>
     void moved.push([`spec.${list}[${lists[list].push(container) - 1}]`, path]);
 
   for (const [name, value] of Object.entries(map)) {
@@ -129,7 +133,7 @@ export function podShapeOf(map: Fields, key: string): PodShape | undefined {
 }
 
 /** Every container has its image, as the API server demands of a pod. */
-export const isWholePodSpec = (map: Fields): boolean =>
+export const isWholePodSpec = (map: ShapeFields): boolean =>
   Array.isArray(map.containers) &&
   map.containers.length > 0 &&
   [...map.containers, ...(Array.isArray(map.initContainers) ? map.initContainers : [])].every(

@@ -3,7 +3,7 @@ import type { V1PolicyRule } from '@kubernetes/client-node';
 import { admits } from './rbac.ts';
 
 /** Requests for one resource, with any of these verbs. */
-export interface Access {
+export interface ResourceAccess {
   group: string;
   /** With its subresource, as in nodes/proxy. */
   resource: string;
@@ -19,7 +19,7 @@ export const reachesName = ({ resourceNames = [] }: V1PolicyRule, name = ''): bo
   resourceNames.length === 0 || resourceNames.includes(name);
 
 /** `isClusterWide` says that a ClusterRoleBinding grants the rule. */
-export function allows(rule: V1PolicyRule, access: Access, isClusterWide: boolean): boolean {
+export function allows(rule: V1PolicyRule, access: ResourceAccess, isClusterWide: boolean): boolean {
   const { group, resource, verbs, name, isClusterScoped } = access;
   return (
     (isClusterWide || !isClusterScoped) &&

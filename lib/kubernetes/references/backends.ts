@@ -22,16 +22,16 @@ export interface Backend {
   port?: { value: string | number; path: string };
 }
 
-interface Field {
+interface BackendField {
   value: unknown;
   path: string;
 }
 
 /** The values at a path in which * stands for each item of a list. The spec of a route may hold anything. */
-const fieldsAt = (start: Field, path: string): Field[] =>
-  path.split('.').reduce<Field[]>(
+const fieldsAt = (start: BackendField, path: string): BackendField[] =>
+  path.split('.').reduce<BackendField[]>(
     (found, step) =>
-      found.flatMap(({ value, path: base }): Field[] => {
+      found.flatMap(({ value, path: base }): BackendField[] => {
         if (step !== '*')
           return isRecord(value) && step in value ? [{ value: value[step], path: fieldPath(base, step) }] : [];
         return Array.isArray(value) ? value.map((item, index) => ({ value: item, path: fieldPath(base, index) })) : [];
@@ -39,12 +39,13 @@ const fieldsAt = (start: Field, path: string): Field[] =>
     [start],
   );
 
-const isPort = (field: Field): field is NonNullable<Backend['port']> =>
+const isPort = (field: BackendField): field is NonNullable<Backend['port']> =>
   Boolean(field.value) && (typeof field.value === 'string' || typeof field.value === 'number');
 
 export function backendsOf(route: KubeObject): Backend[] {
-  const at = (...paths: string[]): Field[] => paths.flatMap((path) => fieldsAt({ value: route, path: '' }, path));
-  function backend({ value, path }: Field, ports: Field[]): Backend[] {
+  const at = (...paths: string[]): BackendField[] =>
+    paths.flatMap((path) => fieldsAt({ value: route, path: '' }, path));
+  function backend({ value, path }: BackendField, ports: BackendField[]): Backend[] {
     const [name, kind, group, other] = ['name', 'kind', 'group', 'namespace'].map((key) => valueAt(value, key));
     if (typeof name !== 'string' || !name || group || (kind || 'Service') !== 'Service') return [];
     const namespace = (typeof other === 'string' && other) || route.metadata.namespace;

@@ -9,7 +9,7 @@ import { judgeAsMeant, type Objections } from './as-meant.ts';
 import { type Fault, isBase64, isStandIn, isTime, pathOf, wrongType, wrongValue } from './faults.ts';
 import { RULES } from './rules/index.ts';
 import { judgeFor, type StructAt } from './type-rules.ts';
-import { type Level, type Outline, unknownField, type UnknownField } from './unknown-fields.ts';
+import { type FieldLevel, type Outline, unknownField, type UnknownField } from './unknown-fields.ts';
 
 const wholeNumber =
   (bits: number) =>
@@ -47,16 +47,16 @@ const LEAVES: Record<Exclude<Leaf['type'], 'any'>, Decoding> = {
 };
 
 /** All that the walk needs to know of a struct's type. It is worked out once, since a run meets each type very often. */
-interface Plan {
+interface ValidationPlan {
   /** Without the version, as the rules name it. */
   type: string;
   members: Map<string, { schema: Schema; isJudged: boolean }>;
   judge: ReturnType<typeof judgeFor>;
 }
 
-const plans = new Map<Struct, Plan>();
+const plans = new Map<Struct, ValidationPlan>();
 
-function newPlan(struct: Struct): Plan {
+function newPlan(struct: Struct): ValidationPlan {
   const type = struct.name.replace(/\.v\d\w*\./, '.');
   const rules = RULES[type] ?? {};
   // The server sets a new object's status itself.
@@ -78,10 +78,10 @@ const outlineOf = ({ fields }: Struct): Outline => ({
   },
 });
 
-const levelOf = ({ steps, value, schema }: StructAt): Level => ({ steps, value, outline: outlineOf(schema) });
-const levelsDownTo = (at?: StructAt): Level[] => (at ? [...levelsDownTo(at.parent), levelOf(at)] : []);
+const levelOf = ({ steps, value, schema }: StructAt): FieldLevel => ({ steps, value, outline: outlineOf(schema) });
+const levelsDownTo = (at?: StructAt): FieldLevel[] => (at ? [...levelsDownTo(at.parent), levelOf(at)] : []);
 
-class Walk {
+class ValidationWalk {
   readonly unknown: UnknownField[] = [];
   /** By path, since one field gets one finding. */
   readonly faults = new Map<string, Fault>();
@@ -191,7 +191,7 @@ export function judgeBuiltin(
   { dropsUnknown = false } = {},
 ): Objections {
   function judge(each: unknown): Objections {
-    const walk = new Walk(releases, [...steps]);
+    const walk = new ValidationWalk(releases, [...steps]);
     walk.visit(each, schema, undefined, true);
     return { unknown: walk.unknown, faults: [...walk.faults.values()] };
   }

@@ -8,7 +8,7 @@ import { judgeAsMeant, type Objections } from './as-meant.ts';
 import { judgeBuiltin } from './builtin-objects.ts';
 import { type CrdSchema, schemaOfField, withDefaults } from './crd-schema.ts';
 import { schemaFaults } from './schema-values.ts';
-import { type Level, type Outline, unknownField, type UnknownField } from './unknown-fields.ts';
+import { type FieldLevel, type Outline, unknownField, type UnknownField } from './unknown-fields.ts';
 
 /** What a CRD says of one of its versions. */
 export interface CustomVersion {
@@ -33,7 +33,7 @@ function* unknownFields(
   value: unknown,
   schema: CrdSchema,
   steps: PathStep[],
-  above: Level[],
+  above: FieldLevel[],
   isOpenList = false,
 ): Generator<UnknownField> {
   const isOpen = isOpenList || schema['x-kubernetes-preserve-unknown-fields'] || schema.additionalProperties === true;

@@ -9,7 +9,7 @@ import { type CrdSchema, innerSchemas, withDefaults } from './crd-schema.ts';
 import { type Fault, mustBeOneOf, pathOf, sentence, shown } from './faults.ts';
 import { SCHEMA_TYPES, schemaFaults } from './schema-values.ts';
 
-type Schema = CrdSchema & Record<string, unknown>;
+type JsonSchema = CrdSchema & Record<string, unknown>;
 /** A keyword, and the rest of a sentence that begins with it. Falsy if it is fine. */
 type KeywordFault = [keyword: string, fault: string | false | undefined];
 
@@ -39,7 +39,7 @@ const LIST_TYPES = ['atomic', 'set', 'map'];
 
 const isFilled = (value: unknown): boolean => (hasFields(value) ? Object.keys(value).length > 0 : Boolean(value));
 
-function keywordFaults(schema: Schema): KeywordFault[] {
+function keywordFaults(schema: JsonSchema): KeywordFault[] {
   const { items, properties, additionalProperties: additional, pattern } = schema;
   return [
     ...UNSUPPORTED.map((keyword): KeywordFault => [keyword, isFilled(schema[keyword]) && 'is not supported in a CRD']),
@@ -63,7 +63,7 @@ function restrictsMetadata(metadata: CrdSchema | undefined): boolean {
   );
 }
 
-function typeFaults(schema: Schema, isRoot: boolean): KeywordFault[] {
+function typeFaults(schema: JsonSchema, isRoot: boolean): KeywordFault[] {
   const { type, items, 'x-kubernetes-preserve-unknown-fields': isOpen } = schema;
   const mustBeObject = isRoot || schema['x-kubernetes-embedded-resource'];
   const allowed = mustBeObject ? ['object'] : [...SCHEMA_TYPES.keys()];
@@ -95,7 +95,7 @@ function listFaults({
   items,
   'x-kubernetes-list-type': listType,
   'x-kubernetes-list-map-keys': keys = [],
-}: Schema): KeywordFault[] {
+}: JsonSchema): KeywordFault[] {
   const faultOfKey = (key: string): string | false => {
     const property = items?.properties?.[key];
     if (!property) return `names ${key}, which is no property of the items`;
@@ -122,14 +122,14 @@ function listFaults({
   ];
 }
 
-function choicesOf(schema: Schema): [CrdSchema, ...PathStep[]][] {
+function choicesOf(schema: JsonSchema): [CrdSchema, ...PathStep[]][] {
   const lists = (['allOf', 'anyOf', 'oneOf'] as const).flatMap((keyword) =>
     (schema[keyword] ?? []).map((choice, index): [CrdSchema, ...PathStep[]] => [choice, keyword, index]),
   );
   return [...lists, [schema.not, 'not']].filter((each): each is [CrdSchema, ...PathStep[]] => isRecord(each[0]));
 }
 
-interface Position {
+interface SchemaPosition {
   steps: PathStep[];
   isRoot?: boolean;
   /** Within allOf, anyOf, oneOf or not, where a schema may only validate. */
@@ -137,10 +137,14 @@ interface Position {
 }
 
 /** Whether it is half of the choice between a number and text, the one place where a choice may name a type. */
-const isIntOrString = ({ type }: Schema, steps: PathStep[]): boolean =>
+const isIntOrString = ({ type }: JsonSchema, steps: PathStep[]): boolean =>
   steps.at(-2) === 'anyOf' && type === ['integer', 'string'][Number(steps.at(-1))];
 
-function faultsIn(schema: Schema, { steps, isRoot = false, isChoice }: Position, releases: Releases): Fault[] {
+function faultsIn(
+  schema: JsonSchema,
+  { steps, isRoot = false, isChoice }: SchemaPosition,
+  releases: Releases,
+): Fault[] {
   // Decoding the CRD leaves the keywords below these two to us.
   if (isRoot || (['items', 'additionalProperties'].includes(String(steps.at(-1))) && steps.at(-2) !== 'properties')) {
     const { faults } = judgeBuiltin(
@@ -152,13 +156,13 @@ function faultsIn(schema: Schema, { steps, isRoot = false, isChoice }: Position,
     );
     if (faults.length > 0) return faults;
   }
-  const present = Object.fromEntries(Object.entries(schema).filter(([, value]) => value !== null)) as Schema;
+  const present = Object.fromEntries(Object.entries(schema).filter(([, value]) => value !== null)) as JsonSchema;
   const inner = [
     ...innerSchemas(present).flatMap(([each, ...below]) =>
-      faultsIn(each as Schema, { steps: [...steps, ...below], isChoice }, releases),
+      faultsIn(each as JsonSchema, { steps: [...steps, ...below], isChoice }, releases),
     ),
     ...choicesOf(present).flatMap(([each, ...below]) =>
-      faultsIn(each as Schema, { steps: [...steps, ...below], isChoice: true }, releases),
+      faultsIn(each as JsonSchema, { steps: [...steps, ...below], isChoice: true }, releases),
     ),
   ];
   const misplaced = isIntOrString(present, steps)
@@ -178,4 +182,4 @@ function faultsIn(schema: Schema, { steps, isRoot = false, isChoice }: Position,
 
 /** `steps` lead from the CRD to the schema. */
 export const structuralFaults = (schema: CrdSchema, steps: PathStep[], releases: Releases): Fault[] =>
-  faultsIn(schema as Schema, { steps, isRoot: true }, releases);
+  faultsIn(schema as JsonSchema, { steps, isRoot: true }, releases);

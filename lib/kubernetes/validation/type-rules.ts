@@ -29,13 +29,13 @@ export interface StructAt {
 }
 
 /** One of the client library's models as someone wrote it: any field may be absent. */
-export type Written<Model> = Model extends (infer Item)[]
-  ? Written<Item>[]
+export type WrittenValue<Model> = Model extends (infer Item)[]
+  ? WrittenValue<Item>[]
   : Model extends Date | string | number | boolean
     ? Model
     : string extends keyof Model
       ? Model
-      : { [Name in keyof Model]?: Written<Model[Name]> };
+      : { [Name in keyof Model]?: WrittenValue<Model[Name]> };
 
 /** What a value that breaks the rule must be: "must be at least 1". Anything falsy if it is fine. */
 export type ValueRule<Value> = (value: Value, at: StructAt) => string | false | undefined;
@@ -56,7 +56,7 @@ export interface TypeRules<Model = Record<string, unknown>> {
   atMostOne?: Name<Model>[];
   /** By list, the fields that tell its items apart, or none for a list of texts. */
   unique?: { [Key in Name<Model>]?: string[] };
-  relations?(value: Written<Model>, at: StructAt): Relation[];
+  relations?(value: WrittenValue<Model>, at: StructAt): Relation[];
   /** Fields whose values the server does not look at, or that another check judges. */
   unjudged?: Name<Model>[];
 }
@@ -68,8 +68,8 @@ export type RuleTable = Record<string, TypeRules>;
 export const rulesFor = <Model>(rules: TypeRules<Model>): TypeRules => rules as TypeRules;
 
 /** The nearest struct of this type around this one, itself included. */
-export function enclosing<Model>(at: StructAt | undefined, type: string): Written<Model> | undefined {
-  return at && (at.type === type ? (at.value as Written<Model>) : enclosing(at.parent, type));
+export function enclosing<Model>(at: StructAt | undefined, type: string): WrittenValue<Model> | undefined {
+  return at && (at.type === type ? (at.value as WrittenValue<Model>) : enclosing(at.parent, type));
 }
 
 /** Whether the server sees a value. It cannot tell 0, "" and false from none, except in a pointer. */

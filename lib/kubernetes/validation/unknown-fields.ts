@@ -13,7 +13,7 @@ export interface Outline {
 }
 
 /** A map on the way to a field. */
-export interface Level {
+export interface FieldLevel {
   steps: PathStep[];
   value: Record<string, unknown>;
   outline: Outline;
@@ -39,7 +39,7 @@ function spellingsOf(name: string, names: string[]): { names: string[]; distance
 const MOST_LEVELS_DOWN = 3;
 
 /** The places below a level that have a field of this name, nearest first, and those that the object has before others. */
-function placesBelow(name: string, level: Level): PathStep[][] {
+function placesBelow(name: string, level: FieldLevel): PathStep[][] {
   let tier = [{ ...level, value: level.value as unknown }];
   for (let depth = 0; depth < MOST_LEVELS_DOWN; depth++) {
     tier = tier.flatMap(({ steps, value, outline }) =>
@@ -63,14 +63,14 @@ function placesBelow(name: string, level: Level): PathStep[][] {
   return [];
 }
 
-const placesAbove = (name: string, above: Level[]): PathStep[][] =>
+const placesAbove = (name: string, above: FieldLevel[]): PathStep[][] =>
   above
     .filter(({ value, outline }) => outline.names().includes(name) && !Object.hasOwn(value, name))
     .slice(-1)
     .map(({ steps }) => [...steps, name]);
 
 /** `above` holds the maps around `level`, outermost first. */
-export function unknownField(name: string, level: Level, above: Level[]): UnknownField {
+export function unknownField(name: string, level: FieldLevel, above: FieldLevel[]): UnknownField {
   const path = pathOf([...level.steps, name]);
   const problem = `${quoted(name)} is no field of ${pathOf(level.steps) || 'this kind'}.`;
   const absent = level.outline.names().filter((other) => !Object.hasOwn(level.value, other));

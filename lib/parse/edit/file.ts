@@ -5,7 +5,7 @@ import { countLines } from '../documents.ts';
 import { YamlError } from '../yaml.ts';
 import { EditableDocument } from './document.ts';
 import { EditRefused, wordPattern } from './edits.ts';
-import { nameOfMember, type Node, resolved, type Span } from './syntax.ts';
+import { nameOfMember, type SyntaxNode, resolved, type Span } from './syntax.ts';
 
 /** A value in a document. */
 export interface Site {
@@ -14,7 +14,7 @@ export interface Site {
   value: unknown;
 }
 
-export interface Identity {
+export interface ObjectIdentity {
   kind: string;
   name: string;
   namespace?: string;
@@ -34,7 +34,7 @@ const writtenName = (object: unknown): string =>
   String(valueAt(object, 'metadata', 'name') ?? valueAt(object, 'metadata', 'generateName') ?? '');
 
 /** The paths of the scalars whose members reach into the span. */
-function scalarsIn(node: Node, span: Span, steps: PathStep[] = []): PathStep[][] {
+function scalarsIn(node: SyntaxNode, span: Span, steps: PathStep[] = []): PathStep[][] {
   if (!('members' in node)) return resolved(node).type === 'scalar' ? [steps] : [];
   return node.members.flatMap((member, index) =>
     member.start <= span.end && span.start <= member.end
@@ -83,7 +83,7 @@ export class EditableFile {
   }
 
   /** The object that a line belongs to. Without an identity, the line alone must tell. */
-  objectAt(line: number, identity?: Identity): Site {
+  objectAt(line: number, identity?: ObjectIdentity): Site {
     const { document, fields } = this.lookAt(line);
     const named = this.objectsIn(document, identity);
     const holds = (steps: PathStep[]): boolean =>
@@ -106,7 +106,7 @@ export class EditableFile {
     return word === undefined ? sites : sites.filter(({ value }) => wordPattern(word).test(String(value)));
   }
 
-  private objectsIn(document: EditableDocument, identity?: Identity): PathStep[][] {
+  private objectsIn(document: EditableDocument, identity?: ObjectIdentity): PathStep[][] {
     const root = document.value();
     if (!identity) return objectPaths(root);
     const byName = getOrCreate(this.objectsByName, document, () =>
@@ -126,7 +126,7 @@ export class EditableFile {
   private lookAt(line: number): { document: EditableDocument; fields: () => PathStep[][] } {
     const document = this.documentAt(line);
     const first = this.lineOf(document);
-    let root: Node | undefined;
+    let root: SyntaxNode | undefined;
     try {
       document.value();
       root = document.syntax();

@@ -1,7 +1,7 @@
 // Writes new values in the style of the document that they go into.
 import { hasFields } from '../../support/collections.ts';
 import { resolvePlainScalar } from '../scalars.ts';
-import type { Collection, Node } from './syntax.ts';
+import type { Collection, SyntaxNode } from './syntax.ts';
 
 export const lineStartOf = (text: string, offset: number): number =>
   offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1;
@@ -22,7 +22,7 @@ const mayBePlain = (text: string): boolean =>
 export const isFilled = (value: unknown): value is object => hasFields(value) && Object.keys(value).length > 0;
 
 /** How far the first block map or list that stands under a key is indented from that key. */
-function firstIndent(text: string, node: Node, type: Collection['type']): number | undefined {
+function firstIndent(text: string, node: SyntaxNode, type: Collection['type']): number | undefined {
   if (!('members' in node) || node.isFlow) return undefined;
   for (const { key, start, value } of node.members) {
     const isExample = key && value.type === type && !value.isFlow;
@@ -42,7 +42,7 @@ export class Layout {
   /** What follows a colon or comma within a line. */
   readonly gap: string;
 
-  constructor(text: string, root: Node) {
+  constructor(text: string, root: SyntaxNode) {
     const opening = text.slice(root.start, root.start + 200);
     this.isJson = /^[\s[]*\{\s*"/.test(opening);
     this.lineEnd = text.includes('\r\n') ? '\r\n' : '\n';

@@ -3,14 +3,22 @@ import { parseFieldPath, type PathStep } from '../../support/field-path.ts';
 import { resolvePlainScalar } from '../scalars.ts';
 import { EditRefused, type TextEdit, wordPattern, wrapped } from './edits.ts';
 import { columnOf, isFilled, Layout, lineEndOf, lineStartOf } from './layout.ts';
-import { type Collection, type Member, memberAt, nameOfMember, type Node, resolved, type Span } from './syntax.ts';
+import {
+  type Collection,
+  type SyntaxMember,
+  memberAt,
+  nameOfMember,
+  type SyntaxNode,
+  resolved,
+  type Span,
+} from './syntax.ts';
 
 export interface Splice extends Span {
   text: string;
 }
 
-interface Found {
-  member: Member;
+interface FoundNode {
+  member: SyntaxMember;
   parent: Collection;
 }
 
@@ -28,7 +36,7 @@ export class Splicer {
 
   constructor(
     private readonly text: string,
-    private readonly root: Node,
+    private readonly root: SyntaxNode,
   ) {
     this.layout = new Layout(text, root);
   }
@@ -45,8 +53,8 @@ export class Splicer {
   }
 
   /** The last member on the path that exists, and the steps beyond it. */
-  private follow(steps: PathStep[]): { found?: Found; rest: PathStep[] } {
-    let found: Found | undefined;
+  private follow(steps: PathStep[]): { found?: FoundNode; rest: PathStep[] } {
+    let found: FoundNode | undefined;
     for (const [index, step] of steps.entries()) {
       const inner = memberAt(found?.member.value ?? this.root, step);
       if (!inner) return { found, rest: steps.slice(index) };
@@ -60,22 +68,22 @@ export class Splicer {
   }
 
   /** The blanks before a member that starts its line. */
-  private marginOf({ start }: Member): string | undefined {
+  private marginOf({ start }: SyntaxMember): string | undefined {
     return /^[ \t]*$/.exec(this.text.slice(lineStartOf(this.text, start), start))?.[0];
   }
 
   /** A value on one line. Text gets the quotes that `like` has. */
-  private quotedLike(like: Node | undefined, value: unknown): string {
+  private quotedLike(like: SyntaxNode | undefined, value: unknown): string {
     const quote = like?.type === 'scalar' && typeof value === 'string' ? this.textOf(like)[0] : undefined;
     if (quote === "'" && /^[ -~]*$/.test(String(value))) return `'${String(value).replaceAll("'", "''")}'`;
     return quote === '"' ? JSON.stringify(value) : this.layout.inline(value);
   }
 
-  private replace(node: Node, value: unknown): Splice {
+  private replace(node: SyntaxNode, value: unknown): Splice {
     return { start: node.start, end: node.end, text: this.quotedLike(node, value) };
   }
 
-  private set(found: Found | undefined, rest: PathStep[], value: unknown, after?: string): Splice {
+  private set(found: FoundNode | undefined, rest: PathStep[], value: unknown, after?: string): Splice {
     const node = resolved(found?.member.value ?? this.root);
     const [step, ...deeper] = rest;
     if ('members' in node && step !== undefined && (node.type === 'list') === (typeof step === 'number'))
@@ -94,7 +102,7 @@ export class Splicer {
     return this.linesAfter(found.member, this.layout.nested(whole));
   }
 
-  private linesAfter({ start, end }: Member, lines: string[]): Splice {
+  private linesAfter({ start, end }: SyntaxMember, lines: string[]): Splice {
     return insertion(lineEndOf(this.text, end), this.layout.following(lines, columnOf(this.text, start)));
   }
 
@@ -113,7 +121,7 @@ export class Splicer {
     return insertion(previous.end, `,${margin === undefined ? layout.gap : layout.lineEnd + margin}${member}`);
   }
 
-  private remove({ member, parent }: Found): Splice {
+  private remove({ member, parent }: FoundNode): Splice {
     const { members, isFlow } = parent;
     const index = members.indexOf(member);
     const [previous, next] = [members[index - 1], members[index + 1]];
@@ -130,7 +138,7 @@ export class Splicer {
       : deletion(start - (this.text[start - 2] === '\r' ? 2 : 1), end);
   }
 
-  private suffix(node: Node, word: string, suffix: string): Splice[] {
+  private suffix(node: SyntaxNode, word: string, suffix: string): Splice[] {
     const pattern = wordPattern(word);
     const count = node.type === 'scalar' ? [...node.text.matchAll(pattern)].length : 0;
     if (node.type !== 'scalar' || count === 0) throw new EditRefused(`The field's text does not hold ${word}.`);

@@ -15,18 +15,18 @@ export interface Scalar extends Span {
 }
 
 /** A key with its value, or an item with its dash. */
-export interface Member extends Span {
-  key?: Node;
-  value: Node;
+export interface SyntaxMember extends Span {
+  key?: SyntaxNode;
+  value: SyntaxNode;
 }
 
 export interface Collection extends Span {
   type: 'map' | 'list';
   isFlow: boolean;
-  members: Member[];
+  members: SyntaxMember[];
 }
 
-export type Node = Scalar | Collection | (Span & { type: 'alias'; target?: Node });
+export type SyntaxNode = Scalar | Collection | (Span & { type: 'alias'; target?: SyntaxNode });
 
 type NodeEvent = Exclude<Event, { type: typeof EVENT_ID.POP | typeof EVENT_ID.DOCUMENT }>;
 
@@ -41,8 +41,8 @@ function offsetsInto(text: string, source: string): (offset: number) => number {
   return (offset) => offsets[offset] ?? text.length;
 }
 
-class Builder {
-  private readonly anchors = new Map<string, Node>();
+class SyntaxBuilder {
+  private readonly anchors = new Map<string, SyntaxNode>();
   private readonly original: (offset: number) => number;
   private next = 1;
   /** The end of what was last read. */
@@ -65,7 +65,7 @@ class Builder {
     return found;
   }
 
-  node(): Node {
+  node(): SyntaxNode {
     const event = this.events[this.next++] as NodeEvent;
     const anchor = event.anchorStart < 0 ? undefined : this.source.slice(event.anchorStart, event.anchorEnd);
     if (event.type === EVENT_ID.ALIAS) {
@@ -98,7 +98,7 @@ class Builder {
     const hasBrackets = isFlow && this.text[start] === opener;
     this.at = hasBrackets ? start + 1 : start;
 
-    const members: Member[] = [];
+    const members: SyntaxMember[] = [];
     while (this.events[this.next]?.type !== EVENT_ID.POP) {
       const memberStart = isFlow || type === 'map' ? this.pass('?', ',') : this.pass('-');
       const key = type === 'map' ? this.node() : undefined;
@@ -112,17 +112,21 @@ class Builder {
 }
 
 /** Nothing if the text holds no document. Throws a YamlError if it is no YAML. */
-export function parseSyntax(text: string): Node | undefined {
+export function parseSyntax(text: string): SyntaxNode | undefined {
   const { source, events } = readEvents(text, 1);
-  return events.length > 2 ? new Builder(text, source, events).node() : undefined;
+  return events.length > 2 ? new SyntaxBuilder(text, source, events).node() : undefined;
 }
 
-export const resolved = (node: Node): Node => (node.type === 'alias' && node.target ? node.target : node);
+export const resolved = (node: SyntaxNode): SyntaxNode => (node.type === 'alias' && node.target ? node.target : node);
 
-export const nameOfMember = ({ key }: Member): string | undefined => (key?.type === 'scalar' ? key.text : undefined);
+export const nameOfMember = ({ key }: SyntaxMember): string | undefined =>
+  key?.type === 'scalar' ? key.text : undefined;
 
 /** A member and the collection that holds it, which for a key that "<<" merges in is another map. */
-export function memberAt(node: Node, step: string | number): { member: Member; parent: Collection } | undefined {
+export function memberAt(
+  node: SyntaxNode,
+  step: string | number,
+): { member: SyntaxMember; parent: Collection } | undefined {
   const parent = resolved(node);
   if (parent.type !== 'map' && parent.type !== 'list') return undefined;
   if (parent.type === 'list') {

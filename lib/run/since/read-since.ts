@@ -45,7 +45,7 @@ function editsIn({ root, folder, files: { tracked, changed } }: EarlierCheckout,
 /** Adds to a snapshot what its objects call for, such as the answers of registries. */
 export type Completion = (snapshot: Snapshot) => Snapshot | Promise<Snapshot>;
 
-interface Reading {
+interface StateReading {
   snapshot: Snapshot;
   filter: UnitFilter;
 }
@@ -87,13 +87,13 @@ async function readBoth(
     options.from.length > 1 ||
     filesNamedBy(config).some((path) => checkout.isChanged(path));
 
-  const readEarlier = async (): Promise<Reading> => {
+  const readEarlier = async (): Promise<StateReading> => {
     const filter = new UnitFilter(checkout.folder, edits, (key) => wantsAll || wanted.has(key));
     const { skips, onRendered } = filter;
     const own = { ...options, config: earlierConfig ?? config, skips, onRendered };
     return { filter, snapshot: await complete(await checkout.readEarlier(own)) };
   };
-  const readLater = async ({ decisions }: UnitFilter): Promise<Reading> => {
+  const readLater = async ({ decisions }: UnitFilter): Promise<StateReading> => {
     const isWanted = (key: string, signature: string): boolean =>
       wantsAll || wanted.has(key) || (decisions.get(key)?.signature ?? signature) !== signature;
     const filter = new UnitFilter(checkout.root, edits, isWanted);
@@ -120,7 +120,8 @@ async function readBoth(
     // What was rendered may show that more must be.
     wanted = new Set([...wanted, ...reachedUnits(earlier.filter, later.filter)]);
     wantsAll ||= decisions.some(({ isSkipped }) => isSkipped) && reachesEveryUnit(snapshot);
-    const lacksUnits = ({ filter }: Reading): boolean => filter.skipped.some(({ key }) => wantsAll || wanted.has(key));
+    const lacksUnits = ({ filter }: StateReading): boolean =>
+      filter.skipped.some(({ key }) => wantsAll || wanted.has(key));
     if (!lacksUnits(earlier) && !lacksUnits(later)) return snapshot;
     if (lacksUnits(earlier)) earlier = await readEarlier();
     if (lacksUnits(later)) later = await readLater(earlier.filter);

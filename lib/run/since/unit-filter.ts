@@ -2,7 +2,7 @@
 import { relative, sep } from 'node:path';
 import type { Since } from '../../snapshot/earlier.ts';
 import type { Unit } from '../../snapshot/units.ts';
-import type { Group } from '../../sources/files/group.ts';
+import type { ManifestGroup } from '../../sources/files/group.ts';
 import { isBelow, isFolder } from '../../sources/files/paths.ts';
 import { Layers } from '../../sources/files/renderers/kustomize/layers.ts';
 import { SourceFiles } from '../../sources/files/source-files.ts';
@@ -34,9 +34,10 @@ export interface UnitChoice {
 }
 
 /** A kustomization gets a longer name once a chart turns up in its folder. */
-const keyOf = ({ unit }: Group): string => `${unit?.kind} ${unit?.name.replace(/ \(kustomization\)$/, '')}`;
+const keyOf = ({ unit }: ManifestGroup): string => `${unit?.kind} ${unit?.name.replace(/ \(kustomization\)$/, '')}`;
 
-const hostOf = (group: Group): Group => (group.joinsParent && group.parent?.unit ? hostOf(group.parent) : group);
+const hostOf = (group: ManifestGroup): ManifestGroup =>
+  group.joinsParent && group.parent?.unit ? hostOf(group.parent) : group;
 
 export class UnitFilter {
   /** By key, the units of the state. One that an application replaces is not among them. */
@@ -82,7 +83,7 @@ export class UnitFilter {
     );
   }
 
-  readonly skips = (group: Group, inputs: UnitInputs): boolean => {
+  readonly skips = (group: ManifestGroup, inputs: UnitInputs): boolean => {
     const { paths, settings, installer } = inputs;
     const isTouched = this.touches(inputs);
     if (isTouched && installer) {
@@ -103,7 +104,7 @@ export class UnitFilter {
     return isSkipped;
   };
 
-  readonly onRendered = (groups: Group[]): void => {
+  readonly onRendered = (groups: ManifestGroup[]): void => {
     for (const group of groups) {
       const decision = this.asked.get(keyOf(group));
       if (decision) this.decisions.set(decision.key, decision);

@@ -21,7 +21,7 @@ const OPENING_BYTES = 1024;
 /** Gets the first part of an answer's text, while the server still writes the rest. */
 type OnOpening = (opening: string) => void;
 
-interface Answer {
+interface ServerReply {
   response: IncomingMessage;
   body: string;
 }
@@ -46,7 +46,7 @@ function send(
   accept: string,
   timeout: number,
   onOpening?: OnOpening,
-): Promise<Answer> {
+): Promise<ServerReply> {
   return new Promise((resolve, reject) => {
     const request = (options.protocol === 'https:' ? https : http).get(
       { ...options, path: options.path + path, headers: { ...options.headers, accept, 'accept-encoding': 'gzip' } },

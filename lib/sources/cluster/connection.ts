@@ -6,7 +6,7 @@ import { UsageError } from '../../support/errors.ts';
 import { VERSION } from '../../support/package-files.ts';
 import { quoted } from '../../support/text.ts';
 import { type Credentials, credentialsOf } from './credentials.ts';
-import { findTarget, type Impersonation, type Target } from './kubeconfig.ts';
+import { findTarget, type Impersonation, type ClusterTarget } from './kubeconfig.ts';
 import { agentFor, hostOf, isLoopback, proxyFor } from './proxy.ts';
 import { proxyTrustOf, tlsFault, tlsOptions } from './tls.ts';
 
@@ -56,7 +56,7 @@ export class Connection {
   private login?: Promise<Session>;
 
   private constructor(
-    readonly target: Target,
+    readonly target: ClusterTarget,
     private readonly route: { url: URL; proxy?: URL; agent: Agent },
     readonly timeouts: { request: number; plugin: number },
   ) {

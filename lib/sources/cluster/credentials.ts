@@ -3,7 +3,7 @@ import { UsageError } from '../../support/errors.ts';
 import { readText } from '../../support/read-text.ts';
 import { quoted } from '../../support/text.ts';
 import { runPlugin } from './exec-plugin.ts';
-import type { Target } from './kubeconfig.ts';
+import type { ClusterTarget } from './kubeconfig.ts';
 import { type ClientCertificate, pemOf } from './tls.ts';
 
 // The kubelet replaces a pod's token well before it expires.
@@ -32,7 +32,7 @@ function tokenFromFile(file: string, spare: string | undefined): string | undefi
   }
 }
 
-async function fromAuthProvider({ name, authProvider }: Target['user']): Promise<string> {
+async function fromAuthProvider({ name, authProvider }: ClusterTarget['user']): Promise<string> {
   if (authProvider.name !== 'oidc') {
     throw new UsageError(
       `The user ${quoted(name)} logs in with the auth-provider ${quoted(authProvider.name)}, which kubectl no longer has either. Fetch the kubeconfig again to get its exec plugin.`,
@@ -47,7 +47,7 @@ async function fromAuthProvider({ name, authProvider }: Target['user']): Promise
   throw new UsageError(`The user ${quoted(name)} has no valid id-token. Run any kubectl command to renew it.`);
 }
 
-export async function credentialsOf({ user, cluster }: Target, pluginTimeout: number): Promise<Credentials> {
+export async function credentialsOf({ user, cluster }: ClusterTarget, pluginTimeout: number): Promise<Credentials> {
   const certificate = {
     cert: pemOf(user.certData, user.certFile, 'the client certificate'),
     key: pemOf(user.keyData, user.keyFile, 'the client key'),

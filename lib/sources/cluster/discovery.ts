@@ -2,7 +2,7 @@
 import pLimit from 'p-limit';
 import { isCustomGroup } from '../../kubernetes/api/kinds.ts';
 import { typeKey } from '../../kubernetes/api/objects.ts';
-import type { Coverage, ServedType } from '../../snapshot/snapshot.ts';
+import type { ClusterReads, ServedType } from '../../snapshot/snapshot.ts';
 import { compareText } from '../../support/collections.ts';
 import type { ApiClient } from './client.ts';
 import { RequestError } from './request-error.ts';
@@ -10,7 +10,7 @@ import { RequestError } from './request-error.ts';
 // Servers since 1.30 answer with every group's resources at once. Older ones ignore the first type.
 const AGGREGATED = 'application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList,application/json';
 
-interface Resource {
+interface DiscoveredResource {
   resource: string;
   kind?: string;
   namespaced: boolean;
@@ -20,7 +20,7 @@ interface Resource {
 interface GroupVersion {
   group: string;
   version: string;
-  resources: Resource[];
+  resources: DiscoveredResource[];
   error?: string;
 }
 
@@ -43,7 +43,7 @@ export const apiPath = (group: string, version: string): string =>
 
 async function askGroupVersion(client: ApiClient, group: string, version: string): Promise<GroupVersion> {
   try {
-    const { resources } = await client.get<{ resources?: (Resource & { name: string })[] | null }>(
+    const { resources } = await client.get<{ resources?: (DiscoveredResource & { name: string })[] | null }>(
       apiPath(group, version),
     );
     if (resources === undefined) throw new RequestError('the answer is not a list of resources');
@@ -91,7 +91,7 @@ async function groupVersionsAt(client: ApiClient, root: '/api' | '/apis'): Promi
   );
 }
 
-export async function discover(client: ApiClient): Promise<Pick<Coverage, 'served' | 'unavailable'>> {
+export async function discover(client: ApiClient): Promise<Pick<ClusterReads, 'served' | 'unavailable'>> {
   const groupVersions = (await Promise.all([groupVersionsAt(client, '/api'), groupVersionsAt(client, '/apis')])).flat();
   const served = new Map<string, ServedType>();
   for (const { group, version, resources } of groupVersions) {

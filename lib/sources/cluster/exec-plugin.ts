@@ -7,7 +7,7 @@ import * as z from 'zod';
 import { parseYaml } from '../../parse/yaml.ts';
 import { causeOf, UsageError } from '../../support/errors.ts';
 import { quoted } from '../../support/text.ts';
-import type { ExecPlugin, Target } from './kubeconfig.ts';
+import type { ExecPlugin, ClusterTarget } from './kubeconfig.ts';
 import { authorityOf } from './tls.ts';
 
 const field = z.string().nullish();
@@ -17,7 +17,7 @@ const EXEC_CREDENTIAL = z.object({
     .refine((status) => status.token || (status.clientCertificateData && status.clientKeyData)),
 });
 
-const clusterInfo = (cluster: Target['cluster']): object => ({
+const clusterInfo = (cluster: ClusterTarget['cluster']): object => ({
   server: cluster.server,
   'tls-server-name': cluster.tlsServerName || undefined,
   'insecure-skip-tls-verify': cluster.skipTLSVerify || undefined,
@@ -29,7 +29,7 @@ const clusterInfo = (cluster: Target['cluster']): object => ({
 /** No message quotes the plugin's output or arguments, since either may hold a credential. */
 export async function runPlugin(
   plugin: ExecPlugin,
-  cluster: Target['cluster'],
+  cluster: ClusterTarget['cluster'],
   timeout: number,
 ): Promise<z.infer<typeof EXEC_CREDENTIAL>['status']> {
   const failure = (what: string): UsageError =>

@@ -69,7 +69,7 @@ export interface Impersonation {
 }
 
 /** One context, with absolute paths. */
-export interface Target {
+export interface ClusterTarget {
   context: string;
   namespace: string;
   cluster: Cluster & { /** What a credential plugin may be told about this cluster. */ pluginConfig?: unknown };
@@ -117,7 +117,7 @@ function entryNamed<Value>(
   return undefined;
 }
 
-function userNamed(configs: Kubeconfig[], name: string): Pick<Target, 'user' | 'impersonation'> {
+function userNamed(configs: Kubeconfig[], name: string): Pick<ClusterTarget, 'user' | 'impersonation'> {
   const entry = name ? entryNamed(configs, 'user', name, USER) : undefined;
   // As in kubectl, a context without a user is anonymous.
   if (!entry) return { user: { name } };
@@ -137,7 +137,7 @@ function userNamed(configs: Kubeconfig[], name: string): Pick<Target, 'user' | '
   };
 }
 
-function targetNamed(configs: Kubeconfig[], name: string, contexts: string[]): Target {
+function targetNamed(configs: Kubeconfig[], name: string, contexts: string[]): ClusterTarget {
   const files = listed(configs.map(({ file }) => file)) || 'any kubeconfig';
   const context = entryNamed(configs, 'context', name, CONTEXT)?.value;
   if (!context) {
@@ -161,7 +161,7 @@ function targetNamed(configs: Kubeconfig[], name: string, contexts: string[]): T
 }
 
 /** The service account of the pod that this runs in. */
-function inClusterTarget(): Target {
+function inClusterTarget(): ClusterTarget {
   const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port, POD_NAMESPACE } = process.env;
   const [tokenFile, namespaceFile] = [`${SERVICE_ACCOUNT}/token`, `${SERVICE_ACCOUNT}/namespace`];
   if (!host || !port || !existsSync(tokenFile)) {
@@ -194,7 +194,7 @@ const contextsIn = (configs: Kubeconfig[]): string[] =>
 export const contextNames = ({ kubeconfig }: { kubeconfig?: string }): string[] =>
   contextsIn(kubeconfigsOf(kubeconfig));
 
-export function findTarget({ kubeconfig, context }: { kubeconfig?: string; context?: string }): Target {
+export function findTarget({ kubeconfig, context }: { kubeconfig?: string; context?: string }): ClusterTarget {
   const configs = kubeconfigsOf(kubeconfig);
   const contexts = contextsIn(configs);
   const chosen = context || configs.map((config) => config['current-context']).find(Boolean);

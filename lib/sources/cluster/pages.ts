@@ -17,7 +17,7 @@ export interface ListRequest extends Omit<Read, 'type' | 'error'> {
   type: ServedType;
 }
 
-interface Page {
+interface ListPage {
   kind?: string;
   metadata?: { continue?: string };
   items?: KubeObject[] | null;
@@ -31,7 +31,7 @@ interface AskedPage {
   text: Promise<string>;
 }
 
-function itemsOf(page: Page): KubeObject[] {
+function itemsOf(page: ListPage): KubeObject[] {
   // Some aggregated APIs leave out the items of an empty list.
   const items = page.items ?? (String(page.kind).endsWith('List') ? [] : undefined);
   if (Array.isArray(items) && items.every((item) => isRecord(item?.metadata))) return items;
@@ -67,7 +67,7 @@ export async function* pagesOf(client: ApiClient, request: ListRequest): AsyncGe
     const likelyToken = LEADING_TOKEN.exec(await opening)?.[1];
     if (likelyToken) next = await askFor(likelyToken);
 
-    const page = await client.get<Page>(url, accept, text);
+    const page = await client.get<ListPage>(url, accept, text);
     const token = page.metadata?.continue;
     if (token && tokens.has(token)) throw new RequestError('the server sent the same continue token twice');
     if (token && tokens.add(token).size === MOST_PAGES) throw new RequestError(`it has over ${MOST_PAGES} pages`);

@@ -1,7 +1,7 @@
 // A cluster's own policies, with their bindings and the parameters that those name.
 import {
   ADMISSION_GROUP,
-  type Binding,
+  type PolicyBinding,
   BINDING_KIND,
   bindingSchema,
   isOfKind,
@@ -13,7 +13,7 @@ import { type KubeObject, nameOf, resourceName, typeKey, typeKeyOf } from '../..
 import { matchesSelector } from '../../kubernetes/labels/selectors.ts';
 import { holdsCredentials } from '../../snapshot/needs.ts';
 import { redactField } from '../../snapshot/redact.ts';
-import type { Grant, ServedType } from '../../snapshot/snapshot.ts';
+import type { ListRight, ServedType } from '../../snapshot/snapshot.ts';
 import { getOrCreate } from '../../support/collections.ts';
 import { valueAt } from '../../support/field-path.ts';
 import { ApiClient } from './client.ts';
@@ -45,7 +45,7 @@ function withoutCredentials({ apiVersion, kind, metadata, ...content }: KubeObje
 }
 
 class PolicyReader {
-  readonly grants: Grant[] = [];
+  readonly grants: ListRight[] = [];
   private readonly lists = new Map<string, Promise<KubeObject[]>>();
 
   constructor(
@@ -79,7 +79,11 @@ class PolicyReader {
     return (await this.list(type)).map((object) => ({ ...object, status: undefined }));
   }
 
-  async parameters(policy: KubeObject, { spec: { paramRef } }: Binding, targets: string[]): Promise<KubeObject[]> {
+  async parameters(
+    policy: KubeObject,
+    { spec: { paramRef } }: PolicyBinding,
+    targets: string[],
+  ): Promise<KubeObject[]> {
     const { apiVersion = '', kind = '' } = (valueAt(policy, 'spec', 'paramKind') ?? {}) as Partial<
       NonNullable<Policy['spec']['paramKind']>
     >;
@@ -100,7 +104,7 @@ class PolicyReader {
 export async function readClusterPolicies(
   options: Options,
   inFiles: PolicyInput[],
-): Promise<{ inputs: PolicyInput[]; grants: Grant[] }> {
+): Promise<{ inputs: PolicyInput[]; grants: ListRight[] }> {
   const connection = await Connection.open(options);
   const client = new ApiClient(connection);
   const { namespaces, allNamespaces } = options;

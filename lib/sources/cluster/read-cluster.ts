@@ -3,7 +3,7 @@ import type { Config } from '../../config/config.ts';
 import { NAMESPACE } from '../../kubernetes/api/kinds.ts';
 import type { KubeObject } from '../../kubernetes/api/objects.ts';
 import { namespacesUnderTest, type Need } from '../../snapshot/needs.ts';
-import { assembleSnapshot, type Coverage, type Snapshot } from '../../snapshot/snapshot.ts';
+import { assembleSnapshot, type ClusterReads, type Snapshot } from '../../snapshot/snapshot.ts';
 import { ApiClient, VERSION_PATH } from './client.ts';
 import { Connection, type ConnectionOptions } from './connection.ts';
 import { discover } from './discovery.ts';
@@ -19,7 +19,7 @@ export interface ClusterOptions extends ConnectionOptions {
 export interface Visit {
   serverVersion: string;
   clusterUid?: string;
-  apis: Pick<Coverage, 'served' | 'unavailable'>;
+  apis: Pick<ClusterReads, 'served' | 'unavailable'>;
   /** The namespaces under test. Empty means all. */
   namespaces: string[];
   reader: ClusterReader;

@@ -15,7 +15,7 @@ import { RequestError } from './request-error.ts';
 
 const PARALLEL_LISTS = 6;
 
-interface Attempt extends ListRequest {
+interface ListAttempt extends ListRequest {
   entries: HashedEntry[];
   error?: string;
 }
@@ -37,7 +37,7 @@ function explain({ type, namespace }: ListRequest, error: RequestError): string 
 }
 
 export class ClusterReader {
-  private readonly attempts = new Map<ServedType, Attempt[]>();
+  private readonly attempts = new Map<ServedType, ListAttempt[]>();
   private readonly limit = pLimit(PARALLEL_LISTS);
   private objectCount = 0;
 
@@ -133,7 +133,7 @@ export class ClusterReader {
     // After a failure, only a list of a smaller place has a better chance.
     if (earlier.some((done) => covers(done, request) && (!done.error || done.namespace === request.namespace)))
       return false;
-    const attempt: Attempt = { ...request, entries: [] };
+    const attempt: ListAttempt = { ...request, entries: [] };
     earlier.push(attempt);
     try {
       const onPage = (size: number): void =>

@@ -8,9 +8,9 @@ import { checkServerIdentity, createSecureContext, rootCertificates, type Connec
 import { messageOf, UsageError } from '../../support/errors.ts';
 import { readText } from '../../support/read-text.ts';
 import { quoted } from '../../support/text.ts';
-import type { Target } from './kubeconfig.ts';
+import type { ClusterTarget } from './kubeconfig.ts';
 
-type Cluster = Target['cluster'];
+type Cluster = ClusterTarget['cluster'];
 
 export interface ClientCertificate {
   cert?: Buffer | string;

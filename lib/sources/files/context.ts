@@ -10,7 +10,7 @@ import type { UnitAccount } from './account.ts';
 import type { Exclusion } from './exclude.ts';
 import type { FetchOptions } from './fetch/client.ts';
 import { Fetcher } from './fetch/fetcher.ts';
-import type { Group } from './group.ts';
+import type { ManifestGroup } from './group.ts';
 import { Layers } from './renderers/kustomize/layers.ts';
 import type { Texts } from './plain-files.ts';
 import { Runner } from './render.ts';
@@ -22,7 +22,7 @@ export interface RenderOptions extends FetchOptions {
   isExcluded: Exclusion;
   texts?: Texts;
   /** Asked before a unit is rendered from these real paths. With --since, it is true of one that need not be. */
-  skips?: (group: Group, inputs: { paths: string[]; settings?: unknown; installer?: Entry }) => boolean;
+  skips?: (group: ManifestGroup, inputs: { paths: string[]; settings?: unknown; installer?: Entry }) => boolean;
 }
 
 /** The cluster that charts are rendered for. */

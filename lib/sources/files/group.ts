@@ -4,7 +4,7 @@ import type { Manifest } from './manifest.ts';
 import { realPath } from './paths.ts';
 
 /** Manifests that belong together: those of a unit, or a loose file. */
-export interface Group {
+export interface ManifestGroup {
   /** Absent for a loose file. */
   unit?: Unit;
   /** The real path of the file, the chart or the kustomization. For an application, of its first source. */
@@ -17,16 +17,16 @@ export interface Group {
   /** What kept it from being rendered. */
   unseen?: Unseen;
   /** What declares the application. */
-  parent?: Group;
+  parent?: ManifestGroup;
   /** It is deployed together with its parent. */
   joinsParent?: boolean;
   /** The groups that gave the application its ConfigMaps and sources. */
-  consulted?: Group[];
+  consulted?: ManifestGroup[];
   /** It goes to another cluster than its parent. */
   isRemote?: boolean;
 }
 
-export const looseGroup = (manifest: Manifest): Group => ({
+export const looseGroup = (manifest: Manifest): ManifestGroup => ({
   path: realPath(manifest.file),
   manifests: [manifest],
   uses: [],

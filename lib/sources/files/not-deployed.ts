@@ -3,30 +3,30 @@
 import { dirname, join, relative } from 'node:path';
 import { groupBy, unique } from '../../support/collections.ts';
 import { listed } from '../../support/text.ts';
-import type { Group } from './group.ts';
+import type { ManifestGroup } from './group.ts';
 import { type Manifest, warningOn } from './manifest.ts';
 import { realPath, reportedPath } from './paths.ts';
 import type { SourceFiles } from './source-files.ts';
 import { KUSTOMIZATION_NAMES, type NotDeployed, type Package } from './walk.ts';
 
-interface Repository {
-  groups: Group[];
+interface WalkedFolder {
+  groups: ManifestGroup[];
   /** The files of packages that no unit uses. */
   unused: Manifest[];
 }
 
-interface Layout {
+interface FolderLayout {
   kustomizations: Package[];
   files: SourceFiles;
   /** Whether the user asks for a real path. */
   isWanted: (path: string) => boolean;
 }
 
-const topOf = (group: Group): Group => (group.parent ? topOf(group.parent) : group);
-const usesOf = (groups: Group[]): Set<string> => new Set(groups.flatMap(({ uses }) => uses));
+const topOf = (group: ManifestGroup): ManifestGroup => (group.parent ? topOf(group.parent) : group);
+const usesOf = (groups: ManifestGroup[]): Set<string> => new Set(groups.flatMap(({ uses }) => uses));
 
 /** By real path, the folder of the kustomization that has it among its files, or has it commented out. */
-function ownersOf({ kustomizations, files }: Layout): Map<string, string> {
+function ownersOf({ kustomizations, files }: FolderLayout): Map<string, string> {
   return new Map(
     kustomizations.flatMap(({ path, files: own }) => {
       const text = KUSTOMIZATION_NAMES.map((name) => files.text(join(path, name))).join('\n');
@@ -40,8 +40,12 @@ function ownersOf({ kustomizations, files }: Layout): Map<string, string> {
 }
 
 /** The groups at the top that a deployed kustomization leaves out. */
-function switchedOff(families: Map<Group, Group[]>, owners: Map<string, string>, { isWanted }: Layout): Group[] {
-  const deployedBy = (tops: Group[]): Set<string> =>
+function switchedOff(
+  families: Map<ManifestGroup, ManifestGroup[]>,
+  owners: Map<string, string>,
+  { isWanted }: FolderLayout,
+): ManifestGroup[] {
+  const deployedBy = (tops: ManifestGroup[]): Set<string> =>
     usesOf(tops.flatMap((top) => families.get(top)?.filter(({ parent }) => parent) ?? []));
   const tops = [...families.keys()];
   const everything = deployedBy(tops);
@@ -62,15 +66,15 @@ function switchedOff(families: Map<Group, Group[]>, owners: Map<string, string>,
  * An application may have been followed before another took the place of what declares it. It goes if that other is
  * switched off, or deploys all the same files in its own way.
  */
-function superseded(families: Map<Group, Group[]>, gone: Set<Group>): Group[] {
+function superseded(families: Map<ManifestGroup, ManifestGroup[]>, gone: Set<ManifestGroup>): ManifestGroup[] {
   const uses = [...families.values()]
     .flat()
     .flatMap((group) => (group.parent ? group.uses.map((path) => ({ path, group })) : []));
   const users = groupBy(uses, ({ path }) => path);
-  const dropped = new Set<Group>();
+  const dropped = new Set<ManifestGroup>();
   for (const [top, family] of families) {
     if (family.includes(top)) continue;
-    const othersOf = (path: string): Group[] =>
+    const othersOf = (path: string): ManifestGroup[] =>
       (users.get(path) ?? []).flatMap(({ group }) => (topOf(group) === top || dropped.has(group) ? [] : group));
     const isKeptByOther = (path: string): boolean => othersOf(path).some((group) => !gone.has(group));
     const isSuperseded = isKeptByOther(top.path)
@@ -82,20 +86,20 @@ function superseded(families: Map<Group, Group[]>, gone: Set<Group>): Group[] {
 }
 
 /** The controller would not find what only a switched-off application deploys. */
-function withDoubts(group: Group, gone: Set<Group>): Group {
+function withDoubts(group: ManifestGroup, gone: Set<ManifestGroup>): ManifestGroup {
   if (!group.consulted?.some((other) => gone.has(other))) return group;
   const reason = 'It was rendered with a ConfigMap or a source that nothing deploys. List that in its kustomization.';
   const { kind, name } = group.unit ?? {};
   return Object.assign(group, {
     unseen: { cause: 'unused-file', kind, name, unit: name, reason },
-  } satisfies Partial<Group>);
+  } satisfies Partial<ManifestGroup>);
 }
 
 /** `notDeployed` may list files that something else uses too. */
 export function withoutSwitchedOff(
-  { groups, unused }: Repository,
-  layout: Layout,
-): Repository & { notDeployed: NotDeployed[]; warnings: Manifest[] } {
+  { groups, unused }: WalkedFolder,
+  layout: FolderLayout,
+): WalkedFolder & { notDeployed: NotDeployed[]; warnings: Manifest[] } {
   const deployed = usesOf(groups.filter(({ parent }) => parent));
   if (deployed.size === 0) return { groups, unused, notDeployed: [], warnings: [] };
   const owners = ownersOf(layout);

@@ -5,7 +5,7 @@ import type { Cause } from '../../snapshot/unseen.ts';
 import { unique } from '../../support/collections.ts';
 import { UsageError } from '../../support/errors.ts';
 import { type Context, forUnit } from './context.ts';
-import type { Group } from './group.ts';
+import type { ManifestGroup } from './group.ts';
 import { faultyFile, type Manifest, skippedFile } from './manifest.ts';
 import { isFolder, realPath, reportedPath } from './paths.ts';
 import { asRenderFailure, MissingPart } from './render.ts';
@@ -14,7 +14,7 @@ import type { Package } from './walk.ts';
 /** With these, the package itself is sound. */
 const LACKS: Cause[] = ['not-fetched', 'fetch-failed', 'no-source'];
 
-interface Job {
+interface RenderJob {
   unit: Unit;
   /** The file that makes it a package. */
   file: string;
@@ -30,7 +30,7 @@ function withAccount(unit: Unit, { account: { fetched, notes } }: Context): Unit
   return { ...unit, ...(note && { note }), ...(fetched.length > 0 && { rendering: { ...unit.rendering, fetched } }) };
 }
 
-function digestOf({ path, files: own }: Package, { uses, settings }: Job, { files }: Context): string {
+function digestOf({ path, files: own }: Package, { uses, settings }: RenderJob, { files }: Context): string {
   const paths = unique(
     [...uses.filter((used) => !isFolder(used)), ...(isFolder(path) ? own : [])].map(reportedPath),
   ).sort();
@@ -38,7 +38,7 @@ function digestOf({ path, files: own }: Package, { uses, settings }: Job, { file
 }
 
 /** A fault is a usage error if --from names the package, and else one problem among the folder's results. */
-export async function renderAsUnit(found: Package, job: Job, shared: Context): Promise<Group> {
+export async function renderAsUnit(found: Package, job: RenderJob, shared: Context): Promise<ManifestGroup> {
   const { path, isNamed } = found;
   const { unit, file, uses, settings, render } = job;
   const group = { unit, path: realPath(path), uses, manifests: [] };

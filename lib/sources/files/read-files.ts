@@ -9,14 +9,14 @@ import { LIMITS } from '../../support/limits.ts';
 import { snapshotOfManifests, type UnitManifest } from './assemble.ts';
 import { readCrds } from './crds.ts';
 import { withUnits } from './deployments.ts';
-import { type Group, looseGroup } from './group.ts';
+import { type ManifestGroup, looseGroup } from './group.ts';
 import { type HelmOptions, requireOneChart } from './renderers/helm/options.ts';
 import { type Input, inputsAt } from './inputs.ts';
 import type { Manifest } from './manifest.ts';
 import { isApplication } from './originals.ts';
 import { realPath, repositoryRoot } from './paths.ts';
 import { dumpWarnings, readFound, readNamed, type Texts } from './plain-files.ts';
-import type { Found, Rendered } from './render-all.ts';
+import type { FoundInput, RenderedInput } from './render-all.ts';
 import { RENDERERS } from './renderers/index.ts';
 import { onlyDeployed, scopeRulesOf, withoutOtherTools } from './scope.ts';
 
@@ -45,7 +45,7 @@ function objectLimiter(): <Read extends Manifest>(manifest: Read) => Read {
   };
 }
 
-const needsRendering = ({ loose, charts, kustomizations, archives }: Found): boolean =>
+const needsRendering = ({ loose, charts, kustomizations, archives }: FoundInput): boolean =>
   charts.length + kustomizations.length + archives.length > 0 ||
   loose.some(({ originals }) => originals?.some(isApplication));
 
@@ -57,9 +57,9 @@ function repositoryPrefix(): string | undefined {
 
 /** Makes units of the bundles and catalogs among the loose and the spare files. The other spare ones are unused. */
 function withOperators(
-  { groups, spare }: Pick<Rendered, 'groups' | 'spare'>,
+  { groups, spare }: Pick<RenderedInput, 'groups' | 'spare'>,
   install: (manifests: Manifest[]) => UnitManifest[],
-): { groups: Group[]; unused: Manifest[] } {
+): { groups: ManifestGroup[]; unused: Manifest[] } {
   const loose = groups.flatMap(({ unit, manifests }) => (unit ? [] : manifests));
   const installed = install([...loose, ...spare]);
   const spareFiles = new Set(spare.map(({ file }) => file));
@@ -126,7 +126,7 @@ export async function readFiles({ from, values, set, ...options }: FileOptions):
     kustomizations: walk.kustomizations,
     archives: walk.archives,
   };
-  let rendered: Rendered;
+  let rendered: RenderedInput;
   if (needsRendering(found)) {
     const { renderAll } = await import('./render-all.ts');
     rendered = await renderAll(

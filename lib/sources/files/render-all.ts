@@ -2,7 +2,7 @@
 import type { Entry } from '../../snapshot/snapshot.ts';
 import { createContext, type RenderOptions } from './context.ts';
 import { followApplications } from './gitops/follow.ts';
-import { type Group, looseGroup } from './group.ts';
+import { type ManifestGroup, looseGroup } from './group.ts';
 import { isPackedChart } from './renderers/helm/archives.ts';
 import type { HelmOptions } from './renderers/helm/options.ts';
 import { RENDERERS } from './renderers/index.ts';
@@ -13,7 +13,7 @@ import { readFound, unreadable } from './plain-files.ts';
 import { spareFiles } from './unused.ts';
 import type { Package } from './walk.ts';
 
-export interface Found {
+export interface FoundInput {
   loose: Manifest[];
   charts: Package[];
   kustomizations: Package[];
@@ -21,8 +21,8 @@ export interface Found {
   facts: Entry[];
 }
 
-export interface Rendered {
-  groups: Group[];
+export interface RenderedInput {
+  groups: ManifestGroup[];
   /** The YAML and JSON files of charts and kustomizations that nothing renders. */
   spare: Manifest[];
   /** On each other file that gave no object of its own. */
@@ -48,14 +48,18 @@ const declaresApplication = ({ entries, originals = [] }: Manifest): boolean =>
   originals.some(isApplication) && originals.length === entries.length;
 
 const entriesOf = (manifests: Manifest[]): Entry[] => manifests.flatMap(({ entries }) => entries);
-const usedBy = (groups: Group[]): Set<string> => new Set(groups.flatMap(({ uses }) => uses));
+const usedBy = (groups: ManifestGroup[]): Set<string> => new Set(groups.flatMap(({ uses }) => uses));
 
 export interface RenderAllOptions extends RenderOptions {
   /** Gets the groups that are left when each application has taken the place of what it deploys. */
-  onRendered?: (groups: Group[]) => void;
+  onRendered?: (groups: ManifestGroup[]) => void;
 }
 
-export async function renderAll(found: Found, helm: HelmOptions, options: RenderAllOptions): Promise<Rendered> {
+export async function renderAll(
+  found: FoundInput,
+  helm: HelmOptions,
+  options: RenderAllOptions,
+): Promise<RenderedInput> {
   const context = createContext(options);
   try {
     const archives = await sortArchives(found.archives);

@@ -5,7 +5,7 @@ import type { Source } from '../../snapshot/snapshot.ts';
 import type { Unseen } from '../../snapshot/unseen.ts';
 import type { UnitManifest } from './assemble.ts';
 import { type Exclusion, exclusionOf } from './exclude.ts';
-import { type Group, looseGroup } from './group.ts';
+import { type ManifestGroup, looseGroup } from './group.ts';
 import type { Input } from './inputs.ts';
 import type { Manifest } from './manifest.ts';
 import { withoutSwitchedOff } from './not-deployed.ts';
@@ -26,7 +26,7 @@ export interface ScopeRules {
 }
 
 export interface Scoped {
-  groups: Group[];
+  groups: ManifestGroup[];
   /** On the files that are in no group. */
   notes: UnitManifest[];
   unseen: Unseen[];
@@ -71,10 +71,10 @@ export function scopeRulesOf(inputs: Input[], config: Config): ScopeRules {
 
 /** Takes the sources of other tools from among the files that no unit uses. */
 export function withoutOtherTools(
-  groups: Group[],
+  groups: ManifestGroup[],
   spare: Manifest[],
   { walk, files }: ScopeRules,
-): { groups: Group[]; spare: Manifest[]; notes: Manifest[]; unseen: Unseen[] } {
+): { groups: ManifestGroup[]; spare: Manifest[]; notes: Manifest[]; unseen: Unseen[] } {
   const used = new Set([
     ...groups.flatMap(({ uses }) => uses),
     ...walk.charts.flatMap((chart) => readByTemplates(chart, files)).map(realPath),
@@ -100,7 +100,7 @@ export function withoutOtherTools(
 }
 
 /** `unused` has the files of packages that no unit uses. */
-export function onlyDeployed(all: Group[], unused: Manifest[], rules: ScopeRules): Scoped {
+export function onlyDeployed(all: ManifestGroup[], unused: Manifest[], rules: ScopeRules): Scoped {
   const { walk, skaffold, isWanted } = rules;
   const wanted = new Set(unused.filter((manifest) => isWanted(manifest.file) && !isPatch(manifest)));
   const { groups, ...rest } = withoutSwitchedOff(

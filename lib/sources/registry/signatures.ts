@@ -30,7 +30,7 @@ export function readPublicKey(file: string): KeyObject {
 }
 
 /** Fetches something that may be a signature, and tells whether the key made it for the digest. Nothing if it is none. */
-type Candidate = () => Promise<boolean | undefined>;
+type SignatureCandidate = () => Promise<boolean | undefined>;
 
 function isStatementOn(digest: string, statement: Buffer | undefined): boolean {
   const { predicateType, subject } = parseObject(statement?.toString() ?? '') ?? {};
@@ -54,7 +54,12 @@ async function verifierFor({ asymmetricKeyType }: KeyObject): Promise<typeof isS
 }
 
 /** A layer is a bundle, or in the older format a payload with its signature in an annotation. */
-function candidatesIn({ layers }: OciManifest, repository: Repository, digest: string, key: KeyObject): Candidate[] {
+function candidatesIn(
+  { layers }: OciManifest,
+  repository: Repository,
+  digest: string,
+  key: KeyObject,
+): SignatureCandidate[] {
   return layers.map((layer) => async () => {
     const signature = valueAt(layer, 'annotations', SIGNATURE_ANNOTATION);
     const isBundle = String(layer.mediaType).startsWith(BUNDLE);
@@ -68,7 +73,7 @@ function candidatesIn({ layers }: OciManifest, repository: Repository, digest: s
   });
 }
 
-async function amongReferrers(repository: Repository, digest: string, key: KeyObject): Promise<Candidate[]> {
+async function amongReferrers(repository: Repository, digest: string, key: KeyObject): Promise<SignatureCandidate[]> {
   // In the list under a tag, cosign gives a signature the type of its config.
   const mayBeSignature = ({ artifactType = BUNDLE }: Descriptor): boolean =>
     /sigstore|cosign\.artifact\.sig|empty|image\.config/.test(String(artifactType));
@@ -81,7 +86,7 @@ async function amongReferrers(repository: Repository, digest: string, key: KeyOb
   });
 }
 
-async function underTag(repository: Repository, digest: string, key: KeyObject): Promise<Candidate[]> {
+async function underTag(repository: Repository, digest: string, key: KeyObject): Promise<SignatureCandidate[]> {
   const manifest = await repository.manifest(`${tagFor(digest)}.sig`);
   return manifest ? candidatesIn(manifest, repository, digest, key) : [];
 }

@@ -6,7 +6,7 @@ import { builtinType, CRD, type Crd, isCustomGroup, NAMESPACE, REPLICA_SET } fro
 import { groupKindOf, isA, type KubeObject } from '../../kubernetes/api/objects.ts';
 import type { Releases } from '../../kubernetes/api/releases.ts';
 import { findApi, isOnByDefault, isServed } from '../../kubernetes/api/served.ts';
-import { type Fields, OTHER_KEYS, Unknown } from '../../kubernetes/cel/unknown.ts';
+import { type CelFields, OTHER_KEYS, Unknown } from '../../kubernetes/cel/unknown.ts';
 import { celValue } from '../../kubernetes/cel/values.ts';
 import { CSV, isCopy } from '../../kubernetes/olm/olm.ts';
 import { withUnknowns } from '../../snapshot/unknowns.ts';
@@ -20,7 +20,7 @@ import { typeOf } from './needs.ts';
 const USER = new Unknown('the user who makes the request, whom only the API server knows');
 const OPTIONS = new Unknown('the options of the request, which only the API server knows');
 
-export interface Request extends Matchable {
+export interface AdmissionRequest extends Matchable {
   subject: KubeObject;
   /** The CEL values that a policy gets, if its rules take the object in this version. */
   inputsAs(version: string): PolicyInputs;
@@ -28,7 +28,7 @@ export interface Request extends Matchable {
   inputsWithOnly(version: string, list: PathStep[], index: number): PolicyInputs;
 }
 
-interface Kind extends RequestedType {
+interface RequestedKind extends RequestedType {
   crd?: Crd;
 }
 
@@ -42,11 +42,15 @@ function namespaceState(name: string, object: KubeObject | undefined, range: Rel
   const labels = { ...object?.metadata.labels, [NAME_LABEL]: name };
   if (object) return { labels, value: celValue(withUnknowns(asAdmitted(object, range))) };
   const unknown = new Unknown(`the Namespace ${name}, ${why}`, false);
-  const known = (fields: Fields): Fields => ({ ...fields, [OTHER_KEYS]: unknown });
+  const known = (fields: CelFields): CelFields => ({ ...fields, [OTHER_KEYS]: unknown });
   return { labels, unknown, value: celValue(known({ metadata: known({ name, labels: known(labels) }) })) };
 }
 
-function requestOf({ metadata: { name, namespace }, kind }: KubeObject, type: Kind, version: string): Fields {
+function requestOf(
+  { metadata: { name, namespace }, kind }: KubeObject,
+  type: RequestedKind,
+  version: string,
+): CelFields {
   const { group, resource } = type;
   const named = type.isGuessed ? new Unknown(`the plural of ${kind}, whose CRD is not in the input`) : resource;
   return {
@@ -64,16 +68,21 @@ function requestOf({ metadata: { name, namespace }, kind }: KubeObject, type: Ki
 }
 
 /** The object in another version of its kind. Only a CRD without a conversion webhook says how to get there. */
-function converted(admitted: Fields, { group, kind, version: own, crd }: Kind, version: string): Fields {
+function converted(admitted: CelFields, { group, kind, version: own, crd }: RequestedKind, version: string): CelFields {
   const apiVersion = `${group}/${version}`;
   if (crd && crd.spec.conversion?.strategy !== 'Webhook') return { ...admitted, apiVersion };
   const what = `its conversion to ${apiVersion}, which only the API server can make. Name ${own} in the policy's rules`;
   return { apiVersion, kind, metadata: admitted.metadata, [OTHER_KEYS]: new Unknown(what, false) };
 }
 
-function requestFor(subject: KubeObject, type: Kind, range: Releases, namespace?: () => NamespaceState): Request {
+function requestFor(
+  subject: KubeObject,
+  type: RequestedKind,
+  range: Releases,
+  namespace?: () => NamespaceState,
+): AdmissionRequest {
   const admitted = lazy(() => withUnknowns(asAdmitted(subject, range, type.crd)));
-  const objectAs = (version: string): Fields =>
+  const objectAs = (version: string): CelFields =>
     version === type.version ? admitted() : converted(admitted(), type, version);
   const inputs = new Map<string, PolicyInputs>();
   return {
@@ -112,12 +121,12 @@ const isDerived = (object: KubeObject): boolean =>
  * The requests of every kind in the snapshot, made once for all policies. `given` has the CRDs and Namespaces that
  * stand among the policies, for an input that lacks them.
  */
-export function requestsByKind(given: KubeObject[]): View<{ type: RequestedType; requests(): Request[] }[]> {
+export function requestsByKind(given: KubeObject[]): View<{ type: RequestedType; requests(): AdmissionRequest[] }[]> {
   const givenCrds = given.filter((object) => isA(object, CRD));
   return defineView({
     uses: { releases, definitions },
     compute({ releases, definitions }, { store, scope }) {
-      function kindOf(object: KubeObject): Kind {
+      function kindOf(object: KubeObject): RequestedKind {
         const { group, kind } = groupKindOf(object);
         const isOwn = ({ spec }: Crd): boolean => spec.group === group && spec.names.kind === kind;
         const crd = definitions.ofKind(group, kind)[0] ?? givenCrds.find(isOwn);
@@ -147,7 +156,7 @@ export function requestsByKind(given: KubeObject[]): View<{ type: RequestedType;
       const byKind = groupBy(store.objects, (object) => `${object.apiVersion} ${object.kind}`);
       return [...byKind.values()].map((objects) => {
         const type = kindOf(objects[0] as KubeObject);
-        const request = (object: KubeObject): Request => {
+        const request = (object: KubeObject): AdmissionRequest => {
           const { namespace } = object.metadata;
           return requestFor(object, type, releases, namespace && type.namespaced ? stateOf(namespace) : undefined);
         };

@@ -29,13 +29,13 @@ export interface IndirectImages {
   unseen: { place: Place; reason: string }[];
 }
 
-interface Setting extends Variable {
+interface ImageSetting extends Variable {
   kind: 'env' | 'flag';
 }
 
 const VARIABLE = /\$\(([\w.-]+)\)/g;
 
-function flagsOf(container: VariableHolder): Setting[] {
+function flagsOf(container: VariableHolder): ImageSetting[] {
   const { command = [], args = [] } = container.spec;
   const words = [
     ...command.map((text, index) => ({ text, field: `command[${index}]` })),
@@ -45,7 +45,7 @@ function flagsOf(container: VariableHolder): Setting[] {
     // A script for `sh -c`. What the shell will put in place of a variable is not known here.
     return text.split(/[\s;\\]+/).map((word) => ({ text: word.includes('$') ? '' : word.replace(/["']/g, ''), field }));
   });
-  return words.flatMap(({ text, field }, index): Setting[] => {
+  return words.flatMap(({ text, field }, index): ImageSetting[] => {
     const [, name, value] = /^(--?[A-Za-z][\w.-]*)(?:=(.*))?$/s.exec(text) ?? [];
     const next = words[index + 1];
     if (!name) return [];
@@ -59,13 +59,13 @@ function flagsOf(container: VariableHolder): Setting[] {
 const LONGEST_EXPANSION = 4096;
 
 function addSettings(container: VariableHolder, configMaps: ConfigMaps, found: IndirectImages): void {
-  const variables = variablesOf(container, configMaps).map(({ name, value, at }): Setting => ({
+  const variables = variablesOf(container, configMaps).map(({ name, value, at }): ImageSetting => ({
     kind: 'env',
     name,
     value,
     at,
   }));
-  const lastOfName = new Map<string, Setting>();
+  const lastOfName = new Map<string, ImageSetting>();
   for (const variable of variables) lastOfName.set(variable.name, variable);
   const values = new Map<string, string | undefined>();
   const listed = new Set<string>();

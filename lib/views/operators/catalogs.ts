@@ -14,7 +14,7 @@ import {
 import { defineView, type View } from '../view.ts';
 import { PROPERTIES, type Typed, typed } from './typed.ts';
 
-export interface Catalog {
+export interface OperatorCatalog {
   packages: Typed<PackageBlob>[];
   channels: Typed<ChannelBlob>[];
   bundles: Typed<BundleBlob>[];
@@ -42,7 +42,7 @@ const SHAPES: Record<BlobSchema, Shape> = {
   },
 };
 
-export const catalog: View<Catalog> = defineView({
+export const catalog: View<OperatorCatalog> = defineView({
   compute(_, { store }) {
     const blobs = <Value>(kind: BlobSchema): Typed<Value>[] =>
       store.facts<KubeObject>({ group: CATALOG_GROUP, kind }).map((blob) => typed(blob, SHAPES[kind]));

@@ -57,7 +57,7 @@ export const operatorsByNamespace: View<Map<string, Operator[]>> = defineView({
 });
 
 /** The mark that an operator leaves in a namespace that it watches. */
-export interface Copy {
+export interface CopiedCsv {
   csv: Csv;
   /** Where the operator is installed. */
   from: string;
@@ -67,14 +67,14 @@ export interface Copy {
   unread: string;
 }
 
-export const copiesIn: View<(namespace: string) => Copy[]> = defineView({
+export const copiesIn: View<(namespace: string) => CopiedCsv[]> = defineView({
   needs: [{ type: CSV, role: 'context' }],
   uses: { clusterOperators },
   compute({ clusterOperators }, { store }) {
     const copies = groupBy(store.ofType(CSV).filter(isCopy), ({ metadata }) => metadata.namespace);
     // All operators in a namespace share its OperatorGroup, and so their install mode.
     const watchByNamespace = new Map(clusterOperators.all.map(({ namespace, watch }) => [namespace, watch]));
-    function trace(csv: Csv): Copy {
+    function trace(csv: Csv): CopiedCsv {
       const from = copiedFrom(csv) ?? '';
       const watch = watchByNamespace.get(from);
       const possible = watch?.mode ? [watch.mode] : supportedModes(csv);

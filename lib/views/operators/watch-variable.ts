@@ -13,24 +13,24 @@ import { csvsOf } from './subscriptions.ts';
 const VARIABLE = 'WATCH_NAMESPACE';
 
 /** A list of variables that sets it. */
-interface Setting {
+interface WatchSetting {
   writtenIn: KubeObject;
   path: string;
   env: V1EnvVar[];
   index: number;
 }
 
-function settingIn(writtenIn: KubeObject, base: string, env: V1EnvVar[] = []): Setting[] {
+function settingIn(writtenIn: KubeObject, base: string, env: V1EnvVar[] = []): WatchSetting[] {
   const index = env.findLastIndex(({ name }) => name === VARIABLE);
   return index < 0 ? [] : [{ writtenIn, path: `${base}.env[${index}]`, env, index }];
 }
 
-export const settingsInPods = (object: KubeObject): Setting[] =>
+export const settingsInPods = (object: KubeObject): WatchSetting[] =>
   podTemplatesOf(object).flatMap(({ path, spec }) =>
     (spec?.containers ?? []).flatMap(({ env }, index) => settingIn(object, `${path}.spec.containers[${index}]`, env)),
   );
 
-function settingsOfInstall(install: KubeObject): Setting[] {
+function settingsOfInstall(install: KubeObject): WatchSetting[] {
   const overrides = deploymentConfigOf(install);
   return overrides ? settingIn(install, overrides.path, overrides.config.env) : [];
 }
@@ -52,9 +52,9 @@ function valueAt(env: V1EnvVar[], index: number, operator: Operator): string | u
 }
 
 /** With several containers that set it, the operator watches all that any of them does. */
-export function watchUnder(settings: Setting[], operator: Operator): Watch {
+export function watchUnder(settings: WatchSetting[], operator: Operator): Watch {
   const { namespace, watch: installed } = operator;
-  const namespacesOf = ({ env, index }: Setting): string[] | undefined =>
+  const namespacesOf = ({ env, index }: WatchSetting): string[] | undefined =>
     valueAt(env, index, operator)
       ?.split(',')
       .map((name) => name.trim().replace('*', ''));
@@ -63,7 +63,7 @@ export function watchUnder(settings: Setting[], operator: Operator): Watch {
     const unknown = `${describeObject(hidden.writtenIn)} sets ${VARIABLE} to a value that only the running pod knows`;
     return { targets: [], unknown };
   }
-  const watchOf = (some: Setting[]): Watch =>
+  const watchOf = (some: WatchSetting[]): Watch =>
     watching(
       namespace,
       some.flatMap((setting) => namespacesOf(setting) ?? []),

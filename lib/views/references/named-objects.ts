@@ -4,7 +4,7 @@ import { type GroupKind, isObserved, type KubeObject, typeKey } from '../../kube
 import { getOrCreate, groupBy } from '../../support/collections.ts';
 import { defineView, type View } from '../view.ts';
 
-export interface Target {
+export interface ReferredObject {
   type: GroupKind;
   name: string;
   /** Absent for a cluster-scoped kind. */
@@ -12,18 +12,18 @@ export interface Target {
 }
 
 /** An autoscaler may name a kind in the wrong group, so a group that is not the usual one is shown. */
-export const describeTarget = ({ type, name, namespace }: Target): string =>
+export const describeTarget = ({ type, name, namespace }: ReferredObject): string =>
   `${type.kind} ${namespace ? `${namespace}/` : ''}${name}${builtinType(type) ? '' : ` of the API group "${type.group}"`}`;
 
 export interface NamedObjects {
   /** Loose files may declare it in several ways. */
-  find(target: Target): KubeObject[];
+  find(target: ReferredObject): KubeObject[];
   /** Why the cluster's objects of this kind may be missing from the snapshot. */
-  unread(target: Target, depth?: { metadataOnly: boolean }): string | undefined;
+  unread(target: ReferredObject, depth?: { metadataOnly: boolean }): string | undefined;
   /** Whether the input could show the target at all. A dump can if it has others of its kind. */
-  hasKind(target: Target, referrer: KubeObject): boolean;
+  hasKind(target: ReferredObject, referrer: KubeObject): boolean;
   /** A namespace that is not under test is not read. */
-  isInScope(target: Target): boolean;
+  isInScope(target: ReferredObject): boolean;
 }
 
 /** Use it beside views that read the kinds which it is asked about. */

@@ -18,10 +18,10 @@ import type { Place } from '../place.ts';
 import { defineView, type View } from '../view.ts';
 import { containersIn } from '../workloads/containers.ts';
 import { type Workload, workloads } from '../workloads/workloads.ts';
-import type { Target } from './named-objects.ts';
+import type { ReferredObject } from './named-objects.ts';
 
-export interface Reference {
-  target: Target;
+export interface ResolvedReference {
+  target: ReferredObject;
   place: Place;
   /** The keys that it requires of a ConfigMap. A variable cannot take one from binaryData. */
   keys?: { key: string; place: Place; isVariable: boolean }[];
@@ -91,7 +91,7 @@ export const startingWorkloads: View<Workload[]> = defineView({
     workloads.filter(({ object, isPartial, revision }) => !isPartial && revision === undefined && !isOver(object)),
 });
 
-export interface WorkloadReference extends Reference {
+export interface WorkloadReference extends ResolvedReference {
   workload: Workload;
 }
 

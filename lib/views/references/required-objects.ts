@@ -17,11 +17,11 @@ import type { Store } from '../../snapshot/store.ts';
 import { groupBy } from '../../support/collections.ts';
 import { subjects } from '../resources.ts';
 import { defineView, type View } from '../view.ts';
-import { namedObjects, type Target } from './named-objects.ts';
-import { podReferences, type Reference } from './pod-references.ts';
+import { namedObjects, type ReferredObject } from './named-objects.ts';
+import { podReferences, type ResolvedReference } from './pod-references.ts';
 import { routeBackends } from './routes.ts';
 
-export interface Requirement extends Reference {
+export interface RequiredObject extends ResolvedReference {
   isFound: boolean;
   /** Why the list of its kind is missing from the snapshot of a cluster. */
   unread?: string;
@@ -40,11 +40,11 @@ const ALWAYS_THERE = new Set([
   'PriorityClass/system-node-critical',
 ]);
 
-const keyOf = ({ type, name, namespace }: Target): string => `${typeKey(type)}/${namespace}/${name}`;
+const keyOf = ({ type, name, namespace }: ReferredObject): string => `${typeKey(type)}/${namespace}/${name}`;
 
 /** What a manifest provides without declaring it: OLM creates what a CSV lists, and a static volume needs no class. */
 function impliedIn(store: Store): Set<string> {
-  const byOlm = store.ofType(CSV).flatMap((csv): Target[] => {
+  const byOlm = store.ofType(CSV).flatMap((csv): ReferredObject[] => {
     if (isObserved(csv)) return [];
     const { permissions = [], clusterPermissions = [], deployments = [] } = csv.spec.install?.spec ?? {};
     const { namespace } = csv.metadata;
@@ -62,7 +62,7 @@ function impliedIn(store: Store): Set<string> {
   return new Set([...byOlm, ...classes].map(keyOf));
 }
 
-const otherReferences: View<Reference[]> = defineView({
+const otherReferences: View<ResolvedReference[]> = defineView({
   uses: { routeBackends, claims: subjects(PERSISTENT_VOLUME_CLAIM), autoscalers: subjects(AUTOSCALER) },
   compute: ({ routeBackends, claims, autoscalers }) => [
     ...routeBackends.map(({ route, target, path }) => ({ target, place: { subject: route, path, key: target.name } })),
@@ -83,7 +83,7 @@ const otherReferences: View<Reference[]> = defineView({
 });
 
 /** Each object once for each subject that requires it, at the first field that names it. */
-export const requiredObjects: View<Requirement[]> = defineView({
+export const requiredObjects: View<RequiredObject[]> = defineView({
   needs: [CONFIG_MAP, SERVICE_ACCOUNT, ...CLASS_TYPES].map((type) => ({ type, role: 'optional', metadataOnly: true })),
   uses: { podReferences, otherReferences, namedObjects },
   compute({ podReferences, otherReferences, namedObjects }, { store }) {
@@ -112,7 +112,7 @@ export const requiredObjects: View<Requirement[]> = defineView({
 });
 
 /** Those of objects in a cluster. Without a list of classes the check is an error, and its other findings stand. */
-export const observedRequirements: View<Requirement[]> = defineView({
+export const observedRequirements: View<RequiredObject[]> = defineView({
   uses: { requiredObjects },
   compute({ requiredObjects }, { store, missed }) {
     for (const type of CLASS_TYPES) {

@@ -3,11 +3,11 @@ import { SERVICE } from '../../kubernetes/api/kinds.ts';
 import type { KubeObject } from '../../kubernetes/api/objects.ts';
 import { type Backend, backendsOf, ROUTE_TYPES } from '../../kubernetes/references/backends.ts';
 import { defineView, type View } from '../view.ts';
-import type { Target } from './named-objects.ts';
+import type { ReferredObject } from './named-objects.ts';
 
 export interface RouteBackend extends Backend {
   route: KubeObject;
-  target: Target;
+  target: ReferredObject;
 }
 
 export const routeBackends: View<RouteBackend[]> = defineView({

@@ -15,7 +15,7 @@ export interface SelectedPod {
   ports: string[];
 }
 
-interface Candidate {
+interface PortServer {
   workload: Workload;
   labels: Labels;
   spec?: V1PodSpec;
@@ -28,9 +28,9 @@ const portsOf = (spec: V1PodSpec): string[] =>
     .flatMap((container) => container.spec.ports ?? [])
     .flatMap(({ name, protocol }) => (name ? `${name}/${protocol || 'TCP'}` : []));
 
-const templateOf = (workload: Workload): Candidate => ({ workload, labels: workload.labels, spec: workload.spec });
+const templateOf = (workload: Workload): PortServer => ({ workload, labels: workload.labels, spec: workload.spec });
 
-const podsOf = (workload: Workload): Candidate[] =>
+const podsOf = (workload: Workload): PortServer[] =>
   workload.currentPods.map(({ metadata: { labels = {} }, spec }) => ({ workload, labels, spec }));
 
 /** Templates come first, and the many pods are indexed only for a caller that reads on to them. */
@@ -38,7 +38,7 @@ export const selectedPods: View<(service: Service) => Iterable<SelectedPod>> = d
   uses: { allWorkloads },
   compute({ allWorkloads }) {
     const byNamespace = groupBy(allWorkloads, ({ namespace }) => namespace);
-    const indexes = new Map<string, LabelIndex<Candidate>>();
+    const indexes = new Map<string, LabelIndex<PortServer>>();
     return function* ({ metadata: { namespace }, spec }: Service) {
       const requirements = requirementsOf({ matchLabels: spec?.selector });
       if (requirements.length === 0) return;
@@ -46,7 +46,7 @@ export const selectedPods: View<(service: Service) => Iterable<SelectedPod>> = d
         const index = getOrCreate(
           indexes,
           `${level}/${namespace}`,
-          () => new LabelIndex((byNamespace.get(namespace) ?? []).flatMap<Candidate>(candidatesOf)),
+          () => new LabelIndex((byNamespace.get(namespace) ?? []).flatMap<PortServer>(candidatesOf)),
         );
         for (const each of index.matching(requirements))
           yield { workload: each.workload, ports: each.spec ? portsOf(each.spec) : [] };

@@ -4,19 +4,19 @@ import type { Snapshot } from '../../snapshot/snapshot.ts';
 import { defineView, type View } from '../view.ts';
 import { type Declared, declaredObjects } from './declared.ts';
 
-interface Installation {
+interface InstalledBy {
   /** Absent for a loose object. */
   unitKind?: string;
   /** The application that deploys the unit. */
   installer?: KubeObject;
 }
 
-export type InstalledObject = Installation & { declared: Declared };
+export type InstalledObject = InstalledBy & { declared: Declared };
 
 // A repository has many units, and each would otherwise go through the whole snapshot.
-const ofSnapshots = new WeakMap<Snapshot, Map<string | undefined, Installation>>();
+const ofSnapshots = new WeakMap<Snapshot, Map<string | undefined, InstalledBy>>();
 
-function installationsIn({ header: { units = [] }, entries }: Snapshot): Map<string | undefined, Installation> {
+function installationsIn({ header: { units = [] }, entries }: Snapshot): Map<string | undefined, InstalledBy> {
   const installers = new Map(entries.flatMap(({ object, installs }) => installs?.units.map((u) => [u, object]) ?? []));
   return new Map(units.map(({ name, kind }) => [name, { unitKind: kind, installer: installers.get(name) }]));
 }

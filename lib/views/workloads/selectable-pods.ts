@@ -11,7 +11,7 @@ import { getOrCreate, groupBy, lazy, unique } from '../../support/collections.ts
 import { defineView, type View } from '../view.ts';
 import { allWorkloads, type Workload } from './workloads.ts';
 
-interface Candidate {
+interface SelectablePod {
   object: KubeObject;
   labels: Labels;
 }
@@ -57,14 +57,14 @@ const showsItsLabels = ({ custom, isPartial, object }: Workload): boolean =>
   !custom || !(isPartial || isObserved(object));
 
 /** Where pods run, they show which values were added, and a selector on a hash of the past matches nothing. */
-function candidatesOf(workload: Workload): Candidate[] {
+function candidatesOf(workload: Workload): SelectablePod[] {
   const { object, labels, pods } = workload;
   const template = pods.length > 0 ? labels : { ...labels, ...addedLabels(workload) };
   return unique([template, ...pods.map((pod) => pod.metadata.labels ?? {})]).map((own) => ({ object, labels: own }));
 }
 
 /** The labels that a custom resource asks its operator to put on pods, as a Prometheus does in spec.podMetadata. */
-function requestedLabels(object: KubeObject): Candidate[] {
+function requestedLabels(object: KubeObject): SelectablePod[] {
   if (isObserved(object) || !isCustomGroup(groupOf(object.apiVersion)) || isA(object, CSV)) return [];
   const uses = findKeys({ spec: object.spec }, ({ role }) => role === 'label');
   const maps = uses.flatMap(({ map, path }) => (map && /pod/i.test(path.replace(/(labels)\b.*$/i, '$1')) ? [map] : []));
@@ -83,7 +83,7 @@ export interface SelectablePods {
   unread(namespace: string | undefined): string | undefined;
 }
 
-function find(index: LabelIndex<Candidate>, selector: V1LabelSelector): KubeObject | undefined {
+function find(index: LabelIndex<SelectablePod>, selector: V1LabelSelector): KubeObject | undefined {
   const widened = requirementsOf(selector).map((term) => {
     const values = term.values?.flatMap((value) => [value, value.replace(/(?<=-)\d+$/, ANY), ANY]);
     return term.operator === 'In' ? { ...term, values: unique(values ?? []) } : term;
@@ -91,9 +91,9 @@ function find(index: LabelIndex<Candidate>, selector: V1LabelSelector): KubeObje
   return index.find(widened)?.object;
 }
 
-function podMatcherOf(candidates: () => Candidate[]): SelectablePods['match'] {
+function podMatcherOf(candidates: () => SelectablePod[]): SelectablePods['match'] {
   const byNamespace = lazy(() => groupBy(candidates(), ({ object }) => object.metadata.namespace));
-  const indexes = new Map<string | undefined, LabelIndex<Candidate>>();
+  const indexes = new Map<string | undefined, LabelIndex<SelectablePod>>();
   return (selector, namespace) =>
     find(
       getOrCreate(indexes, namespace, () => new LabelIndex(byNamespace().get(namespace) ?? [])),

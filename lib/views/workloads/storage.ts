@@ -28,32 +28,34 @@ export interface Claim {
 }
 
 /** One place where a workload asks for storage: a claim's name, or a template from which each pod gets its own claim. */
-interface Request {
+interface StorageRequest {
   place: Place;
   name: string;
   template?: V1PersistentVolumeClaimSpec;
   claimNames: string[];
 }
 
-function requestsOf(workload: Workload): Request[] {
+function requestsOf(workload: Workload): StorageRequest[] {
   const { object, spec, pods } = workload;
   const templates =
     (isA(object, STATEFUL_SET) && (object.spec as V1StatefulSetSpec | undefined)?.volumeClaimTemplates) || [];
-  const perReplica = templates.map(({ metadata: { name = '' } = {}, spec: template = {} }, index): Request => ({
+  const perReplica = templates.map(({ metadata: { name = '' } = {}, spec: template = {} }, index): StorageRequest => ({
     place: { ...workload.atController(`volumeClaimTemplates[${index}]`), key: name },
     name,
     template,
     claimNames: pods.map((pod) => `${name}-${pod.metadata.name}`),
   }));
-  const mounted = (spec.volumes ?? []).flatMap(({ name, persistentVolumeClaim, ephemeral }, index): Request[] => {
-    // A StatefulSet's claim template replaces a volume of the same name.
-    if (perReplica.some((request) => request.name === name)) return [];
-    const place = { ...workload.at(`spec.volumes[${index}]`), key: name };
-    if (persistentVolumeClaim) return [{ place, name, claimNames: [persistentVolumeClaim.claimName] }];
-    if (!ephemeral) return [];
-    const claimNames = pods.filter(isObserved).map((pod) => `${pod.metadata.name}-${name}`);
-    return [{ place, name, template: ephemeral.volumeClaimTemplate?.spec ?? {}, claimNames }];
-  });
+  const mounted = (spec.volumes ?? []).flatMap(
+    ({ name, persistentVolumeClaim, ephemeral }, index): StorageRequest[] => {
+      // A StatefulSet's claim template replaces a volume of the same name.
+      if (perReplica.some((request) => request.name === name)) return [];
+      const place = { ...workload.at(`spec.volumes[${index}]`), key: name };
+      if (persistentVolumeClaim) return [{ place, name, claimNames: [persistentVolumeClaim.claimName] }];
+      if (!ephemeral) return [];
+      const claimNames = pods.filter(isObserved).map((pod) => `${pod.metadata.name}-${name}`);
+      return [{ place, name, template: ephemeral.volumeClaimTemplate?.spec ?? {}, claimNames }];
+    },
+  );
   return [...mounted, ...perReplica];
 }
 

@@ -1,8 +1,8 @@
 // Compiles the expressions of admission policies and webhooks, as the API server does before it stores them.
 import type * as k8s from '@kubernetes/client-node';
 import { isStandIn } from '../../validation/faults.ts';
-import type { Relation, Written } from '../../validation/type-rules.ts';
-import { type Compilation, compile, type Variables } from './checker.ts';
+import type { Relation, WrittenValue } from '../../validation/type-rules.ts';
+import { type Compilation, compile, type VariableTypes } from './checker.ts';
 import { type CelType, DYN, INFERRED, objectWith, parseTypes, typeNamed } from './types.ts';
 
 /** Each key names the fields that have its type. */
@@ -15,7 +15,7 @@ const fields = (types: Record<string, string | CelType>): CelType =>
     ),
   );
 
-const REQUEST: Variables = {
+const REQUEST: VariableTypes = {
   object: DYN,
   oldObject: DYN,
   request: fields({
@@ -54,9 +54,9 @@ function variableType(type: CelType): CelType {
 }
 
 /** A webhook has only match conditions. */
-export function expressionFaults(spec: Written<k8s.V1ValidatingAdmissionPolicySpec>, release: number): Relation[] {
+export function expressionFaults(spec: WrittenValue<k8s.V1ValidatingAdmissionPolicySpec>, release: number): Relation[] {
   const faults: Relation[] = [];
-  const judge = (path: string, text: string | undefined, scope: Variables, ...results: string[]): Compilation => {
+  const judge = (path: string, text: string | undefined, scope: VariableTypes, ...results: string[]): Compilation => {
     if (!text || isStandIn(text)) return {};
     const compilation = compile(text, scope, release, results.length > 0 ? results : undefined);
     faults.push([path, compilation.fault]);

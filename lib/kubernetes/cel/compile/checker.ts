@@ -2,7 +2,7 @@
 import type { ASTNode } from '@marcbachmann/cel-js';
 import { listed, suggestion } from '../../../support/text.ts';
 import { NEWEST_RELEASE } from '../../api/releases.ts';
-import { ExpressionError, optionalIn, type Parsed, parseExpression } from '../parse.ts';
+import { ExpressionError, optionalIn, type ParsedExpression, parseExpression } from '../parse.ts';
 import { literalFault } from './literals.ts';
 import { type Overload, OVERLOADS } from './signatures.ts';
 import {
@@ -38,7 +38,7 @@ export interface Checked {
   variables?: string[];
 }
 
-export type Variables = Record<string, CelType>;
+export type VariableTypes = Record<string, CelType>;
 
 const TYPE_NAME =
   /^(bool|bytes|double|int|uint|string|list|map|null_type|type|optional_type|(google|net|kubernetes)\..+)$/;
@@ -85,14 +85,14 @@ function literalType(value: unknown): CelType {
   return typeNamed(value === null ? 'null' : value instanceof Uint8Array ? 'bytes' : 'uint');
 }
 
-class Checker {
-  private readonly scopes: Variables[];
+class TypeChecker {
+  private readonly scopes: VariableTypes[];
   /** Within a call of format(), a list may mix types. */
   private formatDepth = 0;
 
   constructor(
-    private readonly parsed: Parsed,
-    declared: Variables,
+    private readonly parsed: ParsedExpression,
+    declared: VariableTypes,
     private readonly release: number,
   ) {
     this.scopes = [declared];
@@ -294,10 +294,10 @@ export interface Compilation {
 }
 
 /** `results` names the types that it may give. Without them it may give any. */
-export function compile(text: string, declared: Variables, release: number, results?: string[]): Compilation {
+export function compile(text: string, declared: VariableTypes, release: number, results?: string[]): Compilation {
   try {
     const parsed = parseExpression(text);
-    const checked = new Checker(parsed, declared, release).check(parsed.tree);
+    const checked = new TypeChecker(parsed, declared, release).check(parsed.tree);
     const { type } = checked;
     if (!results || type === INFERRED || results.includes(type.name)) return { checked };
     const hint = type.name === 'dyn' ? `. Convert it with ${results[0]}(…)` : '';

@@ -16,7 +16,7 @@ const ADVICE = 'Give maxItems, maxProperties or maxLength to what it reads, and 
 
 type Validation = NonNullable<CrdSchema['x-kubernetes-validations']>[number];
 
-interface Position {
+interface RulePosition {
   steps: PathStep[];
   /** How many values one resource can hold there. */
   count: number;
@@ -53,7 +53,7 @@ class SchemaRules {
 
   constructor(private readonly release: number) {}
 
-  visit(schema: CrdSchema, position: Position, isRoot = false): void {
+  visit(schema: CrdSchema, position: RulePosition, isRoot = false): void {
     const { steps, count, hasOldValue } = position;
     const validations = schema['x-kubernetes-validations'] ?? [];
     const self = validations.length > 0 && typeOfSchema(schema, this.release, isRoot);
@@ -73,7 +73,7 @@ class SchemaRules {
     if (fault) this.faults.push({ path: pathOf(steps), reason: sentence(`${steps.at(-1)} ${fault}`) });
   }
 
-  private judge(validation: Validation, schema: CrdSchema, self: SchemaType, position: Position): void {
+  private judge(validation: Validation, schema: CrdSchema, self: SchemaType, position: RulePosition): void {
     const { rule, messageExpression, fieldPath, optionalOldSelf } = validation;
     const { steps, count, hasOldValue } = position;
     const variables = { self, oldSelf: optionalOldSelf ? typeNamed('optional', self) : self };

@@ -42,23 +42,23 @@ const FAULTS = new Map<string, FaultOf>(
   }),
 );
 
-class Format extends Opaque {
+class NamedFormat extends Opaque {
   constructor(readonly identity: string) {
     super();
   }
 }
 
-function validate({ identity }: Format, text: string): Optional {
+function validate({ identity }: NamedFormat, text: string): Optional {
   const fault = FAULTS.get(identity)?.(text);
   return Optional.of(fault && [fault]);
 }
 
 export const formats: Library = {
-  types: { Format },
+  types: { NamedFormat },
   functions: {
-    ...Object.fromEntries([...FAULTS.keys()].map((name) => [`format_${name}(): Format`, () => new Format(name)])),
+    ...Object.fromEntries([...FAULTS.keys()].map((name) => [`format_${name}(): Format`, () => new NamedFormat(name)])),
     'format_named(string): optional<dyn>': (name: string) =>
-      Optional.of(FAULTS.has(name) ? new Format(name) : undefined),
+      Optional.of(FAULTS.has(name) ? new NamedFormat(name) : undefined),
     'Format.validate(string): optional<dyn>': validate,
   },
 };

@@ -10,20 +10,20 @@ const AUTHORITY =
   /^(?:[\w.:~!$&'()*+,;=%@-]*@)?(?<host>(?:\[(?<ipv6>[^\]]*)\]|(?<name>[^\s[\]\\^`{|}@]*?))(?::(?<port>\d*))?)$/;
 const UNUSABLE = /\p{Cc}|^[^?]*%(?![\da-f]{2})/iu;
 
-type Parts = Partial<Record<'scheme' | 'authority' | 'path' | 'query' | 'host' | 'ipv6' | 'name' | 'port', string>>;
+type UrlParts = Partial<Record<'scheme' | 'authority' | 'path' | 'query' | 'host' | 'ipv6' | 'name' | 'port', string>>;
 
 class Url extends Opaque {
   constructor(
     readonly identity: string,
-    readonly parts: Parts,
+    readonly parts: UrlParts,
   ) {
     super();
   }
 }
 
 export function parseUrl(text: string): Url | undefined {
-  const parts: Parts | undefined = UNUSABLE.test(text) ? undefined : PARTS.exec(text)?.groups;
-  const host: Parts | undefined = AUTHORITY.exec(parts?.authority ?? '')?.groups;
+  const parts: UrlParts | undefined = UNUSABLE.test(text) ? undefined : PARTS.exec(text)?.groups;
+  const host: UrlParts | undefined = AUTHORITY.exec(parts?.authority ?? '')?.groups;
   const hasBadPort = host?.name?.includes(':') && host.port === undefined;
   return parts && host && !hasBadPort ? new Url(text, { ...parts, ...host }) : undefined;
 }

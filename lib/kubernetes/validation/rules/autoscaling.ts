@@ -1,6 +1,6 @@
 // HorizontalPodAutoscalers.
 import type * as k8s from '@kubernetes/client-node';
-import { type Relation, type RuleTable, rulesFor, type TypeRules, type Written } from '../type-rules.ts';
+import { type Relation, type RuleTable, rulesFor, type TypeRules, type WrittenValue } from '../type-rules.ts';
 import {
   between,
   demandedIf,
@@ -33,7 +33,7 @@ const source = (required: string[], amounts: Amount[], { takesBoth = false } = {
     container: (name) => dnsLabel(String(name)),
     name: (name, site) => required.includes('container') && containerResource(String(name), site),
   },
-  relations({ target }: { target?: Written<k8s.V2MetricTarget> }): Relation[] {
+  relations({ target }: { target?: WrittenValue<k8s.V2MetricTarget> }): Relation[] {
     const given = amounts.filter((name) => target?.[name] !== undefined);
     return [
       ['target', target && given.length === 0 && `needs ${amounts.join(' or ')}`],

@@ -10,7 +10,7 @@ import {
   rulesFor,
   type StructAt,
   type ValueRule,
-  type Written,
+  type WrittenValue,
 } from '../type-rules.ts';
 import {
   all,
@@ -93,7 +93,7 @@ function volumeNames(at: StructAt): (string | undefined)[] {
 
 const mountedVolume: ValueRule<string> = (name, at) => unknownName(name, volumeNames(at), 'volume');
 
-function roleRelations(container: Written<k8s.V1Container>, at: StructAt): Relation[] {
+function roleRelations(container: WrittenValue<k8s.V1Container>, at: StructAt): Relation[] {
   const { restartPolicy } = container;
   const isInit = at.steps.at(-2) === 'initContainers';
   // Before 1.35, a restart policy only made an init container a sidecar.

@@ -1,7 +1,7 @@
 // Jobs and CronJobs.
 import type * as k8s from '@kubernetes/client-node';
 import { scheduleFault, timeZoneFault } from '../cron.ts';
-import { enclosing, type Relation, type RuleTable, rulesFor, type StructAt, type Written } from '../type-rules.ts';
+import { enclosing, type Relation, type RuleTable, rulesFor, type StructAt, type WrittenValue } from '../type-rules.ts';
 import {
   demandedIf,
   each,
@@ -15,7 +15,7 @@ import {
 } from '../value-rules.ts';
 import { NEEDS_SPEC } from './workloads.ts';
 
-function jobRelations(spec: Written<k8s.V1JobSpec>, at: StructAt): Relation[] {
+function jobRelations(spec: WrittenValue<k8s.V1JobSpec>, at: StructAt): Relation[] {
   const {
     completions,
     parallelism,
@@ -76,7 +76,7 @@ function jobRelations(spec: Written<k8s.V1JobSpec>, at: StructAt): Relation[] {
   ];
 }
 
-const jobAround = (at: StructAt): Written<k8s.V1JobSpec> => enclosing<k8s.V1JobSpec>(at, 'batch.JobSpec') ?? {};
+const jobAround = (at: StructAt): WrittenValue<k8s.V1JobSpec> => enclosing<k8s.V1JobSpec>(at, 'batch.JobSpec') ?? {};
 
 export const JOB_RULES: RuleTable = {
   'batch.Job': NEEDS_SPEC,

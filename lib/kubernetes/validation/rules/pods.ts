@@ -8,7 +8,7 @@ import {
   rulesFor,
   type StructAt,
   type TypeRules,
-  type Written,
+  type WrittenValue,
 } from '../type-rules.ts';
 import {
   all,
@@ -31,14 +31,14 @@ import {
   unknownName,
 } from '../value-rules.ts';
 
-type PodSpec = Written<k8s.V1PodSpec>;
+type PodSpec = WrittenValue<k8s.V1PodSpec>;
 
 export const podAround = (at: StructAt): PodSpec => enclosing<k8s.V1PodSpec>(at, 'core.PodSpec') ?? {};
 
 const userOrGroup = between(0, 2 ** 31 - 1);
 const APP_ARMOR_ANNOTATION = 'container.apparmor.security.beta.kubernetes.io/';
 
-const containersOf = (spec: PodSpec): { container: Written<k8s.V1Container>; path: string }[] =>
+const containersOf = (spec: PodSpec): { container: WrittenValue<k8s.V1Container>; path: string }[] =>
   (['containers', 'initContainers'] as const).flatMap(
     (list) => spec[list]?.map((container, index) => ({ container, path: `${list}[${index}]` })) ?? [],
   );
@@ -125,7 +125,7 @@ const profile = (nameRule: typeof relativePath): TypeRules =>
   });
 
 /** AppArmor annotations name containers, so they are judged where the metadata and the spec meet. */
-export function annotationRelations({ metadata, spec = {} }: Written<k8s.V1PodTemplateSpec>): Relation[] {
+export function annotationRelations({ metadata, spec = {} }: WrittenValue<k8s.V1PodTemplateSpec>): Relation[] {
   return Object.entries(metadata?.annotations ?? {}).flatMap(([key, value]): Relation[] => {
     if (!key.startsWith(APP_ARMOR_ANNOTATION) || isStandIn(key)) return [];
     const path = `metadata.annotations[${JSON.stringify(key)}]`;

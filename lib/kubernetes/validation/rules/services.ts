@@ -1,7 +1,7 @@
 // Services, and the endpoints behind them.
 import type * as k8s from '@kubernetes/client-node';
 import { shown } from '../faults.ts';
-import { type Relation, type RuleTable, rulesFor, type ValueRule, type Written } from '../type-rules.ts';
+import { type Relation, type RuleTable, rulesFor, type ValueRule, type WrittenValue } from '../type-rules.ts';
 import {
   all,
   between,
@@ -22,7 +22,7 @@ import {
 } from '../value-rules.ts';
 import { NEEDS_SPEC } from './workloads.ts';
 
-type ServiceSpec = Written<k8s.V1ServiceSpec>;
+type ServiceSpec = WrittenValue<k8s.V1ServiceSpec>;
 
 const clusterIp: ValueRule<string> = (text, site) =>
   text !== 'None' && ipAddress(text, site) && 'must be an IP address or "None"';

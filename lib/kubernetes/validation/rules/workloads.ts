@@ -1,6 +1,6 @@
 // The controllers that keep pods running, and their disruption budgets. Selectors are labels-template-selector's.
 import type * as k8s from '@kubernetes/client-node';
-import { type Relation, type RuleTable, rulesFor, type TypeRules, type Written } from '../type-rules.ts';
+import { type Relation, type RuleTable, rulesFor, type TypeRules, type WrittenValue } from '../type-rules.ts';
 import {
   countOrPercent,
   countOrShare,
@@ -16,7 +16,7 @@ export const NEEDS_SPEC: TypeRules = { required: ['spec'] };
 
 const isZero = (value: number | string | undefined): boolean => value === 0 || /^0+%$/.test(String(value));
 
-const keptRunning = ({ template }: { template?: Written<k8s.V1PodTemplateSpec> }): Relation[] => {
+const keptRunning = ({ template }: { template?: WrittenValue<k8s.V1PodTemplateSpec> }): Relation[] => {
   const { restartPolicy, activeDeadlineSeconds } = template?.spec ?? {};
   return [
     demandedIf(

@@ -17,7 +17,7 @@ export interface Download {
 
 export type FetchedFolder = Download & Fetched;
 
-export interface Wanted {
+export interface WantedDownload {
   /** As in "the chart web (1.x)". */
   what: string;
   url: string;
@@ -40,13 +40,13 @@ export class Fetcher {
     private readonly runner: Runner,
   ) {}
 
-  get(wanted: Wanted): Promise<Download> {
+  get(wanted: WantedDownload): Promise<Download> {
     return getOrCreate(this.downloads, JSON.stringify([wanted.what, wanted.url, wanted.key]), () =>
       this.inTurn(() => this.download(wanted)),
     );
   }
 
-  private async download(wanted: Wanted): Promise<Download> {
+  private async download(wanted: WantedDownload): Promise<Download> {
     const { what, url, otherwise } = wanted;
     const { fetch, config, onProgress } = this.options;
     if (!fetch)
@@ -82,7 +82,7 @@ export function enterInAccount(fetched: Fetched, { account }: { account: UnitAcc
 
 /** Throws a RenderFailure with the cause not-fetched or fetch-failed. */
 export async function fetchOnce(
-  wanted: Wanted,
+  wanted: WantedDownload,
   context: { fetcher: Fetcher; account: UnitAccount },
 ): Promise<FetchedFolder> {
   const { folder, version, digest } = await context.fetcher.get(wanted);

@@ -10,7 +10,7 @@ import type { Release } from '../renderers/helm/chart.ts';
 import type { Installation } from './installation.ts';
 
 /** What an application changes in a kustomization, in kustomize's own words. */
-export interface Edits {
+export interface KustomizeEdits {
   settings: Record<string, unknown>;
   /** Where the application says so. */
   at: (...steps: PathStep[]) => Location;
@@ -21,7 +21,7 @@ export interface ChartPart {
   /** The real path of a folder or an archive. */
   chart: string;
   release: Release;
-  postRenderers?: Edits[];
+  postRenderers?: KustomizeEdits[];
   /** The post-renderers do not get the hooks. */
   leavesHooks?: boolean;
   /** Helm runs in the cluster, where a release is upgraded and `lookup` finds things. */
@@ -33,7 +33,7 @@ export interface KustomizationPart {
   folder: string;
   /** For a folder without a kustomization. */
   resources?: string[];
-  edits: Edits;
+  edits: KustomizeEdits;
   flags?: string[];
   variables?: Variables;
 }

@@ -12,13 +12,13 @@ import { isBelow, isFolder, realPath, reportedPath, repositoryRoot } from '../pa
 import { asRenderFailure, RenderFailure } from '../render.ts';
 import { Copies } from './copies.ts';
 import { type GitFolder, plainUrl, readGitFolder, submodulesOf } from './git-folder.ts';
-import { commitAt, isBranchOf, nameOfRevision, type Revision } from './revisions.ts';
+import { commitAt, isBranchOf, nameOfRevision, type GitRevision } from './revisions.ts';
 import type { SourceTree } from './source-tree.ts';
 
 export interface GitSource {
   /** Absent for the flux-system source that the input does not define. */
   url?: string;
-  revision?: Revision;
+  revision?: GitRevision;
   /** The controller also gets the submodules. */
   submodules?: boolean;
   /** What will be asked of it. */

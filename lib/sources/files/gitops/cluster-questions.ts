@@ -22,13 +22,13 @@ export const asksForApis = async (chart: string, values: string | undefined, con
 const actionsIn = (text: string): string[] =>
   (text.match(ACTION) ?? []).filter((action) => !/^\{\{-?\s*\/\*|\|\s*sha\d+sum\b/.test(action));
 
-interface Piece {
+interface TemplatePiece {
   asks: boolean;
   hasPod: boolean;
   includes: string[];
 }
 
-function pieceOf(text: string, question: RegExp): Piece {
+function pieceOf(text: string, question: RegExp): TemplatePiece {
   const actions = actionsIn(text).join('\n');
   return {
     asks: question.test(actions.replace(/"(\\.|[^"\\])*"/g, '""')),
@@ -44,7 +44,7 @@ export function podTemplatesWith(question: RegExp, chart: string, context: Conte
       /^(charts\/[^/]+\/)*templates\//.test(path) ? [[path, content.toString()] as const] : [],
     );
     if (!templates.some(([, text]) => question.test(text))) return [];
-    const defined = new Map<string, Piece[]>();
+    const defined = new Map<string, TemplatePiece[]>();
     for (const part of templates.flatMap(([, text]) => text.split(/(?=\{\{-?\s*define\s)/))) {
       const name = /^\{\{-?\s*define\s+"([^"]+)"/.exec(part)?.[1];
       if (name) getOrCreate(defined, name, () => []).push(pieceOf(part, question));

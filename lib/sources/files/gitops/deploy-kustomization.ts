@@ -9,7 +9,7 @@ import { build, readOutput } from '../renderers/kustomize/build.ts';
 import { type Layer, pathsAt } from '../renderers/kustomize/layers.ts';
 import { resourcesOf } from '../renderers/kustomize/resources.ts';
 import { listAt, textAt } from '../source-files.ts';
-import type { Deployed, Edits, KustomizationPart } from './application.ts';
+import type { Deployed, KustomizeEdits, KustomizationPart } from './application.ts';
 import type { Installation } from './installation.ts';
 import { isIn, requireKnown, type SourceTree } from './source-tree.ts';
 
@@ -17,7 +17,7 @@ import { isIn, requireKnown, type SourceTree } from './source-tree.ts';
 const NAMED_LISTS = new Set(['images', 'replicas']);
 
 /** Lists grow and maps are merged. Each field's location is in the kustomization or in the application. */
-function edited(layer: Layer, edits: Edits): Layer {
+function edited(layer: Layer, edits: KustomizeEdits): Layer {
   const changes = Object.entries(edits.settings).filter(([, value]) =>
     Array.isArray(value) ? value.length > 0 : value,
   );

@@ -8,7 +8,7 @@ import { type ApplicationPart, type Deployed, withObjects } from './application.
 import { deployChart } from './deploy-chart.ts';
 import { deployKustomization } from './deploy-kustomization.ts';
 import type { Installation } from './installation.ts';
-import { pathOfPart, type Planned } from './plan.ts';
+import { pathOfPart, type PlannedApplication } from './plan.ts';
 
 /** A local copy of a chart counts wherever it lies. */
 function isOutOfScope(part: ApplicationPart, installation: Installation): boolean {
@@ -24,7 +24,7 @@ async function deployPart(part: ApplicationPart, installation: Installation): Pr
 }
 
 /** What came of the parts that could be rendered, and what a set made. */
-export async function deploy(plan: Planned): Promise<{ deployed: Deployed[]; generated: Manifest[] }> {
+export async function deploy(plan: PlannedApplication): Promise<{ deployed: Deployed[]; generated: Manifest[] }> {
   const { installation, parts, generate, applies, failure } = plan;
   const { context, declaration, run } = installation;
   const giveUp = (reason: RenderFailure): never[] => {

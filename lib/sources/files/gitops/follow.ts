@@ -6,7 +6,7 @@ import type { Unit } from '../../../snapshot/units.ts';
 import { compareText, getOrCreate, groupBy, isRecord, unique } from '../../../support/collections.ts';
 import { LIMITS } from '../../../support/limits.ts';
 import type { Context } from '../context.ts';
-import type { Group } from '../group.ts';
+import type { ManifestGroup } from '../group.ts';
 import { isApplication } from '../originals.ts';
 import { RenderFailure } from '../render.ts';
 import type { Deployed } from './application.ts';
@@ -15,19 +15,19 @@ import { deploy } from './deploy.ts';
 import { gitUrlsIn } from './git-folder.ts';
 import { type GitOpsRun, Installation } from './installation.ts';
 import { type Declaration, haveSameContent, lineageOf, ObjectIndex, placeOf } from './object-index.ts';
-import { pathOfPart, planOf, type Planned } from './plan.ts';
+import { pathOfPart, planOf, type PlannedApplication } from './plan.ts';
 
 type Installs = NonNullable<Entry['installs']>;
 
 const PAST_LIMIT = `the limit is ${LIMITS.units.toLocaleString('en')} units and ${LIMITS.applicationDepth} levels of applications. Certify it apart`;
 
-const declarationsIn = (group: Group, manifests = group.manifests): Declaration[] =>
+const declarationsIn = (group: ManifestGroup, manifests = group.manifests): Declaration[] =>
   manifests.flatMap(({ originals = [] }) => originals.filter(isApplication).map((each) => ({ ...each, group })));
 
-const isReplaceable = ({ parent, isAskedFor }: Group): boolean => !parent && !isAskedFor;
+const isReplaceable = ({ parent, isAskedFor }: ManifestGroup): boolean => !parent && !isAskedFor;
 
 /** Sets come first, and then those that need least of what others may bring. A release seldom brings anything. */
-function turnOf({ installation: { lookups }, generate, joinsParent }: Planned): number {
+function turnOf({ installation: { lookups }, generate, joinsParent }: PlannedApplication): number {
   if (lookups.every(({ isAbove }) => isAbove)) return generate ? 0 : 1;
   const lacksData = lookups.some(({ kind, found }) => !found && (kind === 'ConfigMap' || kind === 'Secret'));
   return (joinsParent ? 4 : 2) + Number(lacksData);
@@ -45,7 +45,10 @@ function record(installs: Installs, { unseen, lacks, run }: Installation): void 
 }
 
 /** Asks --since whether it need not be rendered. */
-function isSkipped({ installation, parts, namespace, uses, failure }: Planned, group: Group): boolean {
+function isSkipped(
+  { installation, parts, namespace, uses, failure }: PlannedApplication,
+  group: ManifestGroup,
+): boolean {
   const { context, run, inputs, targets, lookups, unseen, declaration } = installation;
   if (!context.skips) return false;
   const paths = [...uses, ...run.copies.inWorkingTree([...inputs, ...(unseen.length > 0 || failure ? targets : [])])];
@@ -57,7 +60,7 @@ function isSkipped({ installation, parts, namespace, uses, failure }: Planned, g
   );
 }
 
-function renderingOf({ installation, namespace }: Planned, deployed: Deployed[]): Unit['rendering'] {
+function renderingOf({ installation, namespace }: PlannedApplication, deployed: Deployed[]): Unit['rendering'] {
   const { fetched } = installation.context.account;
   const rendering = {
     ...(namespace && { namespace }),
@@ -71,8 +74,8 @@ function renderingOf({ installation, namespace }: Planned, deployed: Deployed[])
 
 class Follower {
   private readonly run: GitOpsRun;
-  private readonly groups: Group[];
-  private readonly named: Map<string, Group>;
+  private readonly groups: ManifestGroup[];
+  private readonly named: Map<string, ManifestGroup>;
   private pending: Declaration[] = [];
   /** The real paths that applications were rendered from, and those of applications that could not be. */
   private readonly claimed = new Set<string>();
@@ -80,10 +83,13 @@ class Follower {
   /** By real path, the applications that are still to be rendered from it. */
   private wanted = new Map<string, Declaration[]>();
   /** By the group at the top, what came of each plan below it. */
-  private readonly followed = new Map<Group | undefined, Map<string, { group: Group; installs: Installs }>>();
+  private readonly followed = new Map<
+    ManifestGroup | undefined,
+    Map<string, { group: ManifestGroup; installs: Installs }>
+  >();
   private readonly done: [Installs, Installation][] = [];
 
-  constructor(roots: Group[], context: Context) {
+  constructor(roots: ManifestGroup[], context: Context) {
     const checkouts = checkoutsOf(context);
     const index = new ObjectIndex(context, this.isReplaced, this.isWantedByOther);
     this.run = { context, index, checkouts, copies: checkouts.copies };
@@ -93,18 +99,18 @@ class Follower {
   }
 
   /** What an application deploys is judged as it deploys it, and not also by itself. */
-  private readonly isReplaced = (group: Group): boolean => isReplaceable(group) && this.claimed.has(group.path);
+  private readonly isReplaced = (group: ManifestGroup): boolean => isReplaceable(group) && this.claimed.has(group.path);
 
-  private readonly isWantedByOther = (group: Group, { object }: Declaration): boolean =>
+  private readonly isWantedByOther = (group: ManifestGroup, { object }: Declaration): boolean =>
     isReplaceable(group) && (this.wanted.get(group.path)?.some((other) => other.object !== object) ?? false);
 
-  private take(group: Group, manifests = group.manifests): void {
+  private take(group: ManifestGroup, manifests = group.manifests): void {
     this.run.index.add(group, manifests);
     for (const declaration of declarationsIn(group, manifests)) this.pending.push(declaration);
   }
 
   /** Waits with an application that another may change, and with one that lacks what another may bring. */
-  private readyAmong(plans: Planned[]): Planned[] {
+  private readyAmong(plans: PlannedApplication[]): PlannedApplication[] {
     const renderable = plans.filter(({ failure }) => !failure);
     const free = renderable.filter(
       ({ installation: { declaration } }) => !this.isWantedByOther(declaration.group, declaration),
@@ -114,7 +120,7 @@ class Follower {
     return turns.get(Math.min(...turns.keys())) ?? (inCycle.length > 0 ? inCycle : plans);
   }
 
-  private nameOf({ installation, uses }: Planned): string {
+  private nameOf({ installation, uses }: PlannedApplication): string {
     const { group, object } = installation.declaration;
     // An application that deploys its own kustomization takes that one's place.
     const replaced = isReplaceable(group) && uses.includes(group.path) ? group.unit?.name : undefined;
@@ -130,7 +136,7 @@ class Follower {
   }
 
   /** Returns how to add what came of it, which must wait for its turn so that every run has the same order. */
-  private async follow(plan: Planned): Promise<(() => void) | undefined> {
+  private async follow(plan: PlannedApplication): Promise<(() => void) | undefined> {
     const { installation, parts, namespace, joinsParent, isRemote, generate, failure } = plan;
     const { entry, object, group: parent } = installation.declaration;
     const { copies } = this.run;
@@ -149,7 +155,7 @@ class Follower {
 
     const unit: Unit = { name: this.nameOf(plan), kind: object.kind, ...(namespace && { rendering: { namespace } }) };
     const path = copies.inWorkingTree(parts.map(pathOfPart))[0] ?? parent.path;
-    const group: Group = { unit, path, manifests: [], uses: plan.uses, parent, joinsParent, isRemote };
+    const group: ManifestGroup = { unit, path, manifests: [], uses: plan.uses, parent, joinsParent, isRemote };
     known.set(key, { group: generate ? parent : group, installs });
     if (!generate) this.named.set(unit.name, group);
 
@@ -170,7 +176,7 @@ class Follower {
     };
   }
 
-  private add(group: Group, plan: Planned, deployed: Deployed[]): void {
+  private add(group: ManifestGroup, plan: PlannedApplication, deployed: Deployed[]): void {
     const { copies, context } = this.run;
     const { notes, uses } = plan.installation.context.account;
     Object.assign(group.unit ?? {}, {
@@ -192,7 +198,8 @@ class Follower {
     const { named } = run.checkouts;
     if (named.size === 0)
       for (const url of gitUrlsIn(this.groups.flatMap(({ manifests }) => manifests))) named.add(url);
-    const planned = (declaration: Declaration): Promise<Planned> => planOf(new Installation(declaration, run));
+    const planned = (declaration: Declaration): Promise<PlannedApplication> =>
+      planOf(new Installation(declaration, run));
     const drafts = await Promise.all(this.pending.map(planned));
     // What the plans will claim decides where they may look for their ConfigMaps and sources.
     this.wanted = new Map();
@@ -224,16 +231,16 @@ class Follower {
     }
   }
 
-  async all(): Promise<Group[]> {
+  async all(): Promise<ManifestGroup[]> {
     while (this.pending.length > 0) await this.round();
     this.reviewLookups();
     // What cannot be rendered by itself either is reported once, as the application.
-    const isReported = ({ unit, path, manifests }: Group): boolean =>
+    const isReported = ({ unit, path, manifests }: ManifestGroup): boolean =>
       !!unit && this.attempted.has(path) && manifests.every(({ entries }) => entries.length === 0);
     return this.groups.filter((group) => !this.isReplaced(group) && !(isReplaceable(group) && isReported(group)));
   }
 }
 
 /** The groups to judge: the applications, and those of `roots` that no application deploys. */
-export const followApplications = (roots: Group[], context: Context): Promise<Group[]> =>
+export const followApplications = (roots: ManifestGroup[], context: Context): Promise<ManifestGroup[]> =>
   new Follower(roots, context).all();

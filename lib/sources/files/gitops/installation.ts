@@ -14,7 +14,7 @@ import { isBelow, isFolder, reportedPath } from '../paths.ts';
 import { asRenderFailure, RenderFailure } from '../render.ts';
 import type { Checkouts, GitSource } from './checkouts.ts';
 import type { Copies } from './copies.ts';
-import { type Declaration, lineageOf, type Lookup, namespaceIn, type ObjectIndex } from './object-index.ts';
+import { type Declaration, lineageOf, type IndexLookup, namespaceIn, type ObjectIndex } from './object-index.ts';
 import { existingIn, type SourceTree } from './source-tree.ts';
 
 /** What all installations of one run share. */
@@ -25,7 +25,7 @@ export interface GitOpsRun {
   copies: Copies;
 }
 
-export interface Reference {
+export interface LocalReference {
   kind: string;
   name: string;
   /** Absent means the installer's own. */
@@ -47,7 +47,7 @@ export class Installation {
   /** What `variables` and `sources` in the config could supply. */
   readonly lacks = { variables: new Set<string>(), sources: new Set<string>() };
   /** The objects that it asked for. An application that is not rendered yet may bring them, or nearer ones. */
-  readonly lookups: Lookup[] = [];
+  readonly lookups: IndexLookup[] = [];
 
   constructor(
     readonly declaration: Declaration,
@@ -84,7 +84,7 @@ export class Installation {
     this.unseen.push({ cause, reason });
   }
 
-  lookUp({ kind, name, namespace = this.namespace }: Reference): Lookup {
+  lookUp({ kind, name, namespace = this.namespace }: LocalReference): IndexLookup {
     const lookup = this.run.index.lookUp(this.declaration, { kind, name, namespace });
     this.lookups.push(lookup);
     const openVariables = lookup.found?.openVariables;
@@ -92,7 +92,7 @@ export class Installation {
     return lookup;
   }
 
-  findNamed(reference: Reference): KubeObject | undefined {
+  findNamed(reference: LocalReference): KubeObject | undefined {
     return this.lookUp(reference).found?.object;
   }
 

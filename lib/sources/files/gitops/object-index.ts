@@ -7,14 +7,14 @@ import { getOrCreate } from '../../../support/collections.ts';
 import { valueAt } from '../../../support/field-path.ts';
 import { defaultNamespace } from '../assemble.ts';
 import type { Context } from '../context.ts';
-import type { Group } from '../group.ts';
+import type { ManifestGroup } from '../group.ts';
 import type { Original } from '../originals.ts';
 import { isBelow, realPath, reportedPath } from '../paths.ts';
 import { textAt } from '../source-files.ts';
 
 /** An object as it was written, in the group that holds it. */
 export interface Declaration extends Original {
-  group: Group;
+  group: ManifestGroup;
 }
 
 export interface ObjectName {
@@ -23,7 +23,7 @@ export interface ObjectName {
   name: string;
 }
 
-export interface Lookup extends ObjectName {
+export interface IndexLookup extends ObjectName {
   /** Absent if there is none, if it cannot be read, or if several are equally near and differ. */
   found?: Declaration;
   /** The input has such an object, or one that makes it. */
@@ -42,16 +42,19 @@ const SECRET_MAKERS = new Map([
   ['OnePasswordItem', ['metadata', 'name']],
 ]);
 
-export const lineageOf = (group: Group): Group[] => [group, ...(group.parent ? lineageOf(group.parent) : [])];
+export const lineageOf = (group: ManifestGroup): ManifestGroup[] => [
+  group,
+  ...(group.parent ? lineageOf(group.parent) : []),
+];
 
 /** A unit's name, or a loose file's folder. An application's name starts with that of the place which declares it. */
-export const placeOf = ({ unit, path }: Group): string => unit?.name ?? posix.dirname(reportedPath(path));
+export const placeOf = ({ unit, path }: ManifestGroup): string => unit?.name ?? posix.dirname(reportedPath(path));
 
-export const namespaceIn = ({ metadata }: KubeObject, { unit }: Group, { targets }: Config): string =>
+export const namespaceIn = ({ metadata }: KubeObject, { unit }: ManifestGroup, { targets }: Config): string =>
   metadata.namespace ?? unit?.rendering?.namespace ?? defaultNamespace(targets.namespaces);
 
 /** The topmost group that goes to the same cluster. */
-const topOf = (group: Group): Group => (group.parent && !group.isRemote ? topOf(group.parent) : group);
+const topOf = (group: ManifestGroup): ManifestGroup => (group.parent && !group.isRemote ? topOf(group.parent) : group);
 
 function sharedSteps(a: string, b: string): number {
   const others = b.split('/');
@@ -63,18 +66,18 @@ export const haveSameContent = (a: Declaration, b: Declaration): boolean =>
 
 export class ObjectIndex {
   /** By kind and namespace, and then by name. */
-  private readonly objects = new Map<string, Map<string, Map<Group, Declaration>>>();
+  private readonly objects = new Map<string, Map<string, Map<ManifestGroup, Declaration>>>();
   /** By object, the places at the top that declare one like it. */
   private readonly declarers = new Map<string, Set<string>>();
-  private readonly topPlaces = new Map<Group, string>();
+  private readonly topPlaces = new Map<ManifestGroup, string>();
   /** The paths that the user says are deployed together. */
   private readonly joined: ((path: string) => boolean)[];
 
   /** `isReplaced` is true of a group that an application renders in its own way, and `isWanted` of one that it will. */
   constructor(
     private readonly context: Context,
-    private readonly isReplaced: (group: Group) => boolean,
-    private readonly isWanted: (group: Group, from: Declaration) => boolean,
+    private readonly isReplaced: (group: ManifestGroup) => boolean,
+    private readonly isWanted: (group: ManifestGroup, from: Declaration) => boolean,
   ) {
     const units = context.config.units.map(({ paths }) => paths.map(realPath));
     this.joined = [
@@ -83,7 +86,7 @@ export class ObjectIndex {
     ];
   }
 
-  private topPlaceOf(group: Group): string {
+  private topPlaceOf(group: ManifestGroup): string {
     return getOrCreate(this.topPlaces, group, () => placeOf(topOf(group)));
   }
 
@@ -97,7 +100,7 @@ export class ObjectIndex {
     getOrCreate(byName, name, () => new Map()).set(declaration.group, declaration);
   }
 
-  add(group: Group, manifests = group.manifests): void {
+  add(group: ManifestGroup, manifests = group.manifests): void {
     for (const { entries, originals = [] } of manifests) {
       for (const original of originals) {
         const declaration = { ...original, group };
@@ -117,7 +120,7 @@ export class ObjectIndex {
   }
 
   /** A deployed application gets what its topmost folder or unit holds or deploys. Any other sees what its group sees. */
-  private isInClusterOf(from: Group, group: Group): boolean {
+  private isInClusterOf(from: ManifestGroup, group: ManifestGroup): boolean {
     const [top, other] = [topOf(from), topOf(group)];
     if (top === other) return true;
     if (top.isRemote || other.isRemote) return false;
@@ -125,9 +128,9 @@ export class ObjectIndex {
     return from.parent ? !top.unit && isBelow(other.path, dirname(top.path)) : !top.unit || !other.unit;
   }
 
-  lookUp(from: Declaration, wanted: ObjectName): Lookup {
+  lookUp(from: Declaration, wanted: ObjectName): IndexLookup {
     const { kind, namespace, name } = wanted;
-    const all = this.objects.get(`${kind}/${namespace}`)?.get(name) ?? new Map<Group, Declaration>();
+    const all = this.objects.get(`${kind}/${namespace}`)?.get(name) ?? new Map<ManifestGroup, Declaration>();
     const lineage = lineageOf(from.group);
     const above = lineage.slice(0, lineage.indexOf(topOf(from.group)) + 1).find((group) => all.has(group));
     const readable = (found?: Declaration): Declaration | undefined => (kind === 'Secret' ? undefined : found);
@@ -135,7 +138,7 @@ export class ObjectIndex {
 
     // A place that declares the same application is another environment.
     const environments = this.declarers.get(this.identityOf(from));
-    const isRival = (group: Group): boolean =>
+    const isRival = (group: ManifestGroup): boolean =>
       this.topPlaceOf(group) !== this.topPlaceOf(from.group) && !!environments?.has(this.topPlaceOf(group));
     const declared = [...all.values()].filter(({ group }) => !this.isReplaced(group) && !isRival(group));
     const final = declared.filter(({ group }) => !this.isWanted(group, from));

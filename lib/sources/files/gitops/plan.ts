@@ -7,7 +7,7 @@ import { type Application, type ApplicationPart, isEncrypted } from './applicati
 import { layerOf } from './deploy-kustomization.ts';
 import type { Installation } from './installation.ts';
 
-export interface Planned extends Application {
+export interface PlannedApplication extends Application {
   installation: Installation;
   /** The real paths in a working tree that it will be rendered from. */
   uses: string[];
@@ -22,7 +22,7 @@ function usedBy(part: ApplicationPart, installation: Installation): string[] {
   return part.type === 'files' ? part.files.map(realPath) : [part.chart, ...part.release.valueFiles];
 }
 
-export async function planOf(installation: Installation): Promise<Planned> {
+export async function planOf(installation: Installation): Promise<PlannedApplication> {
   const { object } = installation.declaration;
   try {
     const spec = valueAt(object, 'spec');

@@ -6,7 +6,7 @@ import { isRecord } from '../../../support/collections.ts';
 import { valueAt } from '../../../support/field-path.ts';
 import type { Context } from '../context.ts';
 import type { Manifest } from '../manifest.ts';
-import { manifestOf, type Rendered } from '../renderers/helm/chart.ts';
+import { manifestOf, type RenderedTemplate } from '../renderers/helm/chart.ts';
 import { readOutput, runKustomize } from '../renderers/kustomize/build.ts';
 import { resourceOf, throughLayer } from '../renderers/kustomize/resources.ts';
 import { listAt, nodesIn, textAt } from '../source-files.ts';
@@ -17,7 +17,11 @@ const objectsOf = (value: unknown): unknown[] =>
     ? listAt(value, 'items').flatMap(objectsOf)
     : [value];
 
-export async function postRendered(rendered: Rendered[], part: ChartPart, context: Context): Promise<Manifest[]> {
+export async function postRendered(
+  rendered: RenderedTemplate[],
+  part: ChartPart,
+  context: Context,
+): Promise<Manifest[]> {
   const { postRenderers = [], leavesHooks = false } = part;
   const isLeft = (value: unknown): boolean => leavesHooks && !!valueAt(value, 'metadata', 'annotations', HELM_HOOK);
   const folder = context.runner.newFolder();

@@ -5,16 +5,16 @@ import { commitOf, git } from '../git.ts';
 import type { Runner } from '../render.ts';
 
 /** A text is Argo CD's targetRevision. With `tagPrefix`, `semver` is a range of what follows that in a tag. */
-export type Revision = string | (GitReference & { tagPrefix?: string });
+export type GitRevision = string | (GitReference & { tagPrefix?: string });
 
-export function nameOfRevision(revision: Revision): string {
+export function nameOfRevision(revision: GitRevision): string {
   if (typeof revision === 'string') return revision || 'HEAD';
   const { commit, name, semver, tag, branch, tagPrefix = '' } = revision;
   return tagPrefix + (commit || name || semver || tag || branch || 'HEAD');
 }
 
 /** What it may be: a commit, a branch, the whole name of a ref, or a range of tags. */
-function meaningsOf(revision: Revision): { commit?: string; branch?: string; ref?: string; range?: string } {
+function meaningsOf(revision: GitRevision): { commit?: string; branch?: string; ref?: string; range?: string } {
   const text = nameOfRevision(revision);
   if (text.startsWith('refs/')) return { branch: /^refs\/heads\/(.+)/.exec(text)?.[1], ref: text };
   const commit = /^[\da-f]{7,64}$/i.test(text) ? text : undefined;
@@ -25,12 +25,12 @@ function meaningsOf(revision: Revision): { commit?: string; branch?: string; ref
   return revision.tag ? { ref: `refs/tags/${text}` } : { branch: text };
 }
 
-export const isBranchOf = (revision: Revision, branches: string[]): boolean =>
+export const isBranchOf = (revision: GitRevision, branches: string[]): boolean =>
   branches.includes(meaningsOf(revision).branch ?? '');
 
 /** A remote's branch comes before a local one, since the controller sees only what was pushed. */
 export async function commitAt(
-  revision: Revision,
+  revision: GitRevision,
   root: string,
   remotes: string[],
   runner: Runner,

@@ -5,7 +5,7 @@ import picomatch from 'picomatch';
 import type { Unseen } from '../../../snapshot/unseen.ts';
 import { hasFields, unique } from '../../../support/collections.ts';
 import { valueAt } from '../../../support/field-path.ts';
-import type { Group } from '../group.ts';
+import type { ManifestGroup } from '../group.ts';
 import { isFolder, realPath, reportedPath } from '../paths.ts';
 import { listAt, type SourceFiles, textAt } from '../source-files.ts';
 import { isChart, KUSTOMIZATION_NAMES } from '../walk.ts';
@@ -74,7 +74,7 @@ export const skaffoldConfigs = (paths: string[], files: SourceFiles): SkaffoldCo
     );
 
 /** Marks the images that Skaffold replaces. What an application deploys does not pass through it. */
-export function markBuiltImages(configs: SkaffoldConfig[], groups: Group[], files: SourceFiles): Unseen[] {
+export function markBuiltImages(configs: SkaffoldConfig[], groups: ManifestGroup[], files: SourceFiles): Unseen[] {
   const changing = configs.filter(({ images, hasReleases }) => images.length > 0 || hasReleases);
   const projects = [...projectsOf(unique(changing.map(({ file }) => file)))];
   for (const [, sources] of projects) {

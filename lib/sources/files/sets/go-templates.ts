@@ -9,7 +9,7 @@ import { type Dialect, translate } from './go-translation.ts';
 export type Parameters = Record<string, unknown>;
 export type Evaluate = (template: string, parameters: Parameters) => Promise<string>;
 
-interface Job {
+interface TemplateJob {
   template: string;
   parameters: Parameters;
 }
@@ -22,7 +22,7 @@ results:
 {{- end }}
 `;
 
-async function runHelm(jobs: Job[], runner: Runner): Promise<string[]> {
+async function runHelm(jobs: TemplateJob[], runner: Runner): Promise<string[]> {
   const templates = new Map<string, string>();
   const parameters = new Map<Parameters, number>();
   const work = jobs.map((job) => ({
@@ -52,8 +52,8 @@ async function runHelm(jobs: Job[], runner: Runner): Promise<string[]> {
 /** All that is asked for at once is evaluated by one run of Helm, and fails together. */
 export function goTemplates(dialect: Dialect, runner: Runner): Evaluate {
   const translated = new Map<string, string>();
-  let batch: { jobs: Job[]; results: Promise<string[]> } | undefined;
-  async function runLater(jobs: Job[]): Promise<string[]> {
+  let batch: { jobs: TemplateJob[]; results: Promise<string[]> } | undefined;
+  async function runLater(jobs: TemplateJob[]): Promise<string[]> {
     await new Promise(setImmediate);
     batch = undefined;
     return runHelm(jobs, runner);

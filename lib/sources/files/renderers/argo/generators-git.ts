@@ -15,7 +15,7 @@ import type { GeneratorSpec } from './application-set-fields.ts';
 import { flattened, normalized } from './generators-parameters.ts';
 
 type Git = NonNullable<GeneratorSpec['git']>;
-type Patterns = Git['files'];
+type PathPatterns = Git['files'];
 
 const WILDCARD = /[*?[\\]/;
 
@@ -73,7 +73,7 @@ function foldersOf(file: string): string[] {
   return (hidden < 0 ? steps : steps.slice(0, hidden)).map((_, index) => steps.slice(0, index + 1).join('/'));
 }
 
-function matching(paths: string[], patterns: Patterns, matcher: typeof fileMatcher): string[] {
+function matching(paths: string[], patterns: PathPatterns, matcher: typeof fileMatcher): string[] {
   const matchers = patterns.map(({ path, exclude }) => ({ matches: matcher(path), exclude }));
   return [...new Set(paths)].sort().filter((path) => {
     const fitting = matchers.filter(({ matches }) => matches(path));

@@ -19,8 +19,8 @@ interface Generation {
   path: string;
 }
 
-type Kind = 'list' | 'git' | 'clusters' | 'matrix' | 'merge';
-type SpecOf<Name extends Kind> = NonNullable<GeneratorSpec[Name]>;
+type GeneratorKind = 'list' | 'git' | 'clusters' | 'matrix' | 'merge';
+type SpecOf<Name extends GeneratorKind> = NonNullable<GeneratorSpec[Name]>;
 
 const OWN_CLUSTER = { name: 'in-cluster', server: 'https://kubernetes.default.svc' };
 const CLUSTER_LABEL = { 'argocd.argoproj.io/secret-type': 'cluster' };
@@ -124,7 +124,7 @@ async function merge({ generators, mergeKeys }: SpecOf<'merge'>, generation: Gen
   return [...base].map(([key, set]) => later.reduce((all, other) => overridden(all, other.get(key) ?? {}), set));
 }
 
-const GENERATORS: { [Name in Kind]: (spec: SpecOf<Name>, generation: Generation) => Promise<Parameters[]> } = {
+const GENERATORS: { [Name in GeneratorKind]: (spec: SpecOf<Name>, generation: Generation) => Promise<Parameters[]> } = {
   list,
   git,
   clusters,
@@ -144,9 +144,9 @@ export async function runGenerator(
       `${generation.path}.${asking} asks a server. Add the output of "argocd appset generate -o yaml" to the input, and accept the set in acceptUnseen`,
       { cause: 'not-understood' },
     );
-  const kinds = (Object.keys(GENERATORS) as Kind[]).filter((kind) => spec[kind]);
+  const kinds = (Object.keys(GENERATORS) as GeneratorKind[]).filter((kind) => spec[kind]);
   if (kinds.length === 0) throw fault(generation, 'holds no generator');
-  async function run<Name extends Kind>(kind: Name): Promise<{ sets: Parameters[]; template?: Parameters }> {
+  async function run<Name extends GeneratorKind>(kind: Name): Promise<{ sets: Parameters[]; template?: Parameters }> {
     const own = spec[kind] as SpecOf<Name>;
     const sets = await GENERATORS[kind](own, { ...generation, path: `${generation.path}.${kind}` });
     return { sets: sets.filter((set) => matchesSelector(spec.selector ?? {}, flattened(set))), template: own.template };

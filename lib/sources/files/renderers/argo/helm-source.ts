@@ -8,11 +8,11 @@ import type { ChartPart } from '../../gitops/application.ts';
 import { pathIn, pathsBelow, requireKnown, type SourceTree } from '../../gitops/source-tree.ts';
 import { isFolder, realPath, reportedPath } from '../../paths.ts';
 import { RenderFailure } from '../../render.ts';
-import type { Setting } from '../helm/chart.ts';
+import type { HelmSetting } from '../helm/chart.ts';
 import { helmFields } from './application-fields.ts';
 import { filesOf, type SourceInUse } from './source.ts';
 
-interface Named {
+interface NamedChart {
   /** A real path, or the folder below which `glob` matches. */
   path: string;
   glob?: string;
@@ -20,7 +20,7 @@ interface Named {
 }
 
 /** A file of the source's folder, of its repository if it starts with a slash, of another source, or at a URL. */
-async function resolved(file: string, { installation, sources, expanded, ...own }: SourceInUse): Promise<Named> {
+async function resolved(file: string, { installation, sources, expanded, ...own }: SourceInUse): Promise<NamedChart> {
   const [, ref, rest = ''] = /^\$([^/]+)(\/.*)/.exec(file) ?? [];
   const other = sources.find((source) => ref && source.ref === ref);
   if (ref && !other && !ref.includes('ARGOCD_APP_'))
@@ -35,7 +35,7 @@ async function resolved(file: string, { installation, sources, expanded, ...own 
 }
 
 /** By name, and a folder's own files before those of its folders. */
-function matchesOf({ path, glob, tree }: Named): string[] {
+function matchesOf({ path, glob, tree }: NamedChart): string[] {
   if (glob === undefined) return existsSync(path) ? [path] : [];
   requireKnown(tree, path, true);
   const matches = picomatch(glob, { dot: true });
@@ -46,7 +46,7 @@ function matchesOf({ path, glob, tree }: Named): string[] {
     .map(realPath);
 }
 
-function missing({ path, glob = '' }: Named): RenderFailure {
+function missing({ path, glob = '' }: NamedChart): RenderFailure {
   return new RenderFailure(`its values file ${reportedPath(join(path, glob))} does not exist. Add it`);
 }
 
@@ -65,7 +65,7 @@ export async function helmPart(use: SourceInUse): Promise<ChartPart> {
     if (files.length === 0 && !helm.ignoreMissingValueFiles) throw missing(each);
     return files.filter((file) => each.glob === undefined || !byName.has(file));
   });
-  const settings = helm.parameters.map(({ name, value = '', forceString }): Setting => {
+  const settings = helm.parameters.map(({ name, value = '', forceString }): HelmSetting => {
     return { flag: forceString ? 'set-string' : 'set', pair: `${name}=${escaped(expanded(value))}` };
   });
   for (const { name, path } of helm.fileParameters) {

@@ -10,7 +10,7 @@ import { RenderFailure } from '../../render.ts';
 import { FOREIGN_FOLDERS } from '../../walk.ts';
 
 /** A file, or the content of a folder, and the path that it gets. */
-export interface Copy {
+export interface ArtifactCopy {
   tree: SourceTree;
   /** A real path. */
   from: string;
@@ -19,8 +19,13 @@ export interface Copy {
 }
 
 /** `key` holds all that decides which files the copies take. A later copy overwrites an earlier one. */
-export function artifactOf(name: string, copies: Copy[], key: unknown, { context, run }: Installation): SourceTree {
-  const write = (root: string, { tree, from, to, skips }: Copy): void => {
+export function artifactOf(
+  name: string,
+  copies: ArtifactCopy[],
+  key: unknown,
+  { context, run }: Installation,
+): SourceTree {
+  const write = (root: string, { tree, from, to, skips }: ArtifactCopy): void => {
     const visit = (path: string): void => {
       const [stats, copy] = [lstatSync(path), join(root, join('/', to), relative(from, path)).replace(/\/$/, '')];
       if (stats.isDirectory()) {

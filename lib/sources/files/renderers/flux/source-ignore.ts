@@ -13,11 +13,11 @@ const BY_DEFAULT =
   '.drone.yml cloudbuild.yaml codeship-services.yml codeship-steps.yml .goreleaser.yml .sops.yaml .flux.yaml';
 
 /** Whether a file is ignored, by its path from where the patterns stand. Nothing if no pattern speaks of it. */
-export type Patterns = (path: string) => boolean | undefined;
+export type IgnorePatterns = (path: string) => boolean | undefined;
 
 const linesOf = (text: string): string[] => text.split('\n').filter((line) => line.trim() && !line.startsWith('#'));
 
-export function patternsOf(text: string): Patterns {
+export function patternsOf(text: string): IgnorePatterns {
   const rules = linesOf(text).flatMap((line) => {
     const [, negation, body = '', slash] = /^(!?)(.*?)(\/?)\s*$/.exec(line) ?? [];
     const glob = (body.includes('/') ? body.replace(/^\//, '') : `**/${body}`).replace(/[()"|]/g, '\\$&');
@@ -32,7 +32,7 @@ const [always, byDefault] = [ALWAYS, BY_DEFAULT].map((list) => patternsOf(list.r
 
 /** `inline` is the source's spec.ignore. */
 export function ignoredIn(root: string, inline: string, { context, inputs }: Installation): (file: string) => boolean {
-  const compiled = (text: string): Patterns => oncePerRun(context, ['ignore', text], () => patternsOf(text));
+  const compiled = (text: string): IgnorePatterns => oncePerRun(context, ['ignore', text], () => patternsOf(text));
   const hasPatterns = (folder: string): boolean =>
     linesOf(context.files.text(join(folder, FILE))).length > 0 ||
     readdirSync(folder, { withFileTypes: true }).some(

@@ -11,7 +11,7 @@ import { existingIn, type SourceTree } from '../../gitops/source-tree.ts';
 import { isBelow, isFolder } from '../../paths.ts';
 import { asRenderFailure, RenderFailure } from '../../render.ts';
 import { listAt, textAt } from '../../source-files.ts';
-import { artifactOf, type Copy } from './artifact.ts';
+import { artifactOf, type ArtifactCopy } from './artifact.ts';
 import {
   artifactGeneratorFields,
   gitRepositoryFields,
@@ -20,7 +20,7 @@ import {
 } from './source-fields.ts';
 import { ignoredIn } from './source-ignore.ts';
 
-interface Request {
+interface SourceRequest {
   installation: Installation;
   /** What will be asked of the source. */
   path: string;
@@ -80,7 +80,7 @@ function withIgnored(tree: SourceTree, inline: string | undefined, installation:
 async function gitTree(
   spec: z.output<typeof gitRepositoryFields>,
   { namespace }: SourceReference,
-  request: Request,
+  request: SourceRequest,
 ): Promise<SourceTree> {
   const { installation } = request;
   const { url, ref, recurseSubmodules: submodules, sparseCheckout, include } = spec;
@@ -97,7 +97,7 @@ async function gitTree(
   const own = { ...whole, key: [submodules, sparseCheckout], ignores };
   if (include.length === 0) return withIgnored(own, spec.ignore, installation);
 
-  const copies: Copy[] = [{ tree: own, from: existingIn(own, '.'), to: '.' }];
+  const copies: ArtifactCopy[] = [{ tree: own, from: existingIn(own, '.'), to: '.' }];
   const failures = new Map<string, RenderFailure>();
   for (const { repository, fromPath = '.', toPath: to = repository.name } of include) {
     try {
@@ -117,7 +117,7 @@ async function gitTree(
 type CopyRule = z.output<typeof artifactGeneratorFields>['artifacts'][number]['copy'][number];
 
 /** A rule copies as `cp -r` does, and FOLDER/** stands for what the folder holds. */
-function copyOf({ to: target, exclude }: CopyRule, pattern: string, tree: SourceTree): Copy {
+function copyOf({ to: target, exclude }: CopyRule, pattern: string, tree: SourceTree): ArtifactCopy {
   const isContent = /(^|\/)\*\*$/.test(pattern);
   const from = existingIn(tree, isContent ? posix.dirname(pattern) : pattern);
   const to = target.replace(/^@artifact/, '.');
@@ -134,7 +134,10 @@ function copyOf({ to: target, exclude }: CopyRule, pattern: string, tree: Source
 }
 
 /** An ArtifactGenerator makes an ExternalArtifact of the files of other sources. */
-async function generatedTree({ name, namespace }: SourceReference, request: Request): Promise<SourceTree | undefined> {
+async function generatedTree(
+  { name, namespace }: SourceReference,
+  request: SourceRequest,
+): Promise<SourceTree | undefined> {
   const { installation } = request;
   const generator = installation
     .findAll('ArtifactGenerator', namespace)
@@ -143,7 +146,7 @@ async function generatedTree({ name, namespace }: SourceReference, request: Requ
   const subject = `the ArtifactGenerator ${generator.metadata.name}`;
   const { sources, artifacts, pathPattern } = parseSpec(artifactGeneratorFields, generator.spec, `${subject}'s spec`);
   const rules = artifacts.find((artifact) => artifact.name === name)?.copy ?? [];
-  const copies: Copy[] = [];
+  const copies: ArtifactCopy[] = [];
   for (const rule of rules) {
     const [, alias, pattern = ''] = /^@([^/]+)\/((?:[^*?[]*\/)?\*\*|[^*?[]*)$/.exec(rule.from) ?? [];
     const source = sources.find((each) => each.alias === alias);
@@ -161,7 +164,7 @@ async function generatedTree({ name, namespace }: SourceReference, request: Requ
   return artifactOf(`the ExternalArtifact ${name}`, copies, rules, installation);
 }
 
-async function definedTree(reference: SourceReference, request: Request): Promise<SourceTree | undefined> {
+async function definedTree(reference: SourceReference, request: SourceRequest): Promise<SourceTree | undefined> {
   const { installation } = request;
   if (reference.kind === 'ExternalArtifact') return generatedTree(reference, request);
   if (reference.kind === 'GitRepository') {
@@ -172,7 +175,7 @@ async function definedTree(reference: SourceReference, request: Request): Promis
   return spec && withIgnored(await installation.artifact(remoteArtifactOf(spec)), spec.ignore, installation);
 }
 
-async function treeOf(reference: SourceReference, request: Request): Promise<SourceTree> {
+async function treeOf(reference: SourceReference, request: SourceRequest): Promise<SourceTree> {
   const { installation, path, above } = request;
   const { kind, name } = reference;
   const subject = `the ${kind} ${name}`;

@@ -19,7 +19,7 @@ import { templateLines } from './template-lines.ts';
 
 export const DEFAULT_RELEASE_NAME = 'release-name';
 
-export interface Setting {
+export interface HelmSetting {
   flag: 'set' | 'set-string' | 'set-file';
   /** KEY=VALUE */
   pair: string;
@@ -40,13 +40,13 @@ export interface Release {
   valueFiles: string[];
   /** YAML or JSON. */
   values?: string;
-  settings: Setting[];
+  settings: HelmSetting[];
   /** Further flags of `helm template`. */
   flags?: string[];
 }
 
 /** What Helm made of one template. */
-export interface Rendered {
+export interface RenderedTemplate {
   text: string;
   file: string;
   lines: SourceLines;
@@ -96,7 +96,7 @@ export async function renderChart(
   release: Release,
   context: Context,
   standIn?: Location,
-): Promise<Rendered[]> {
+): Promise<RenderedTemplate[]> {
   const text = await template(await prepareChart(chart, context), release, context);
   if (standIn) return [{ text, file: standIn.file, lines: () => ({ line: standIn.line }) }];
 
@@ -113,7 +113,7 @@ export async function renderChart(
   }));
 }
 
-export function manifestOf({ text, file, lines }: Rendered): Manifest {
+export function manifestOf({ text, file, lines }: RenderedTemplate): Manifest {
   const manifest = readManifest(text, file, lines);
   for (const { origin } of manifest.entries) if (origin) origin.writer = 'template';
   return manifest;

@@ -7,7 +7,7 @@ import { UsageError } from '../../../../support/errors.ts';
 import { defaultNamespace } from '../../assemble.ts';
 import type { Context } from '../../context.ts';
 import { unpackedChart } from '../../gitops/chart-copy.ts';
-import type { Group } from '../../group.ts';
+import type { ManifestGroup } from '../../group.ts';
 import { renderAsUnit } from '../../packages.ts';
 import { isBelow, realPath, reportedPath } from '../../paths.ts';
 import { readFound } from '../../plain-files.ts';
@@ -18,9 +18,9 @@ import { chartFile } from './chart-files.ts';
 import { DEFAULT_RELEASE_NAME, manifestOf, type Release, renderChart, renderingOf } from './chart.ts';
 import { type HelmOptions, requireOneChart } from './options.ts';
 
-type Entry = Partial<Config['charts'][number]>;
+type ChartSettings = Partial<Config['charts'][number]>;
 
-const entriesFor = ({ path }: Package, { charts }: Config): Entry[] =>
+const entriesFor = ({ path }: Package, { charts }: Config): ChartSettings[] =>
   charts.filter((entry) => realPath(entry.path) === realPath(path));
 
 function checkEntry({ path, name, release, namespace, values, set }: Config['charts'][number]): void {
@@ -33,8 +33,8 @@ function checkEntry({ path, name, release, namespace, values, set }: Config['cha
 }
 
 /** What tells apart the units of a chart that stands several times in the config. */
-function labelsOf(entries: Entry[]): string[] {
-  const candidates: ((entry: Entry) => string | undefined)[] = [
+function labelsOf(entries: ChartSettings[]): string[] {
+  const candidates: ((entry: ChartSettings) => string | undefined)[] = [
     ({ release }) => release,
     ({ namespace }) => namespace,
     ({ values }) => values?.map((file) => parse(file).name).at(-1),
@@ -45,7 +45,7 @@ function labelsOf(entries: Entry[]): string[] {
   return labels ?? entries.map((_, index) => String(index + 1));
 }
 
-function renderAs(chart: Package, unit: Unit, release: Release, context: Context): Promise<Group> {
+function renderAs(chart: Package, unit: Unit, release: Release, context: Context): Promise<ManifestGroup> {
   return renderAsUnit(
     chart,
     {
@@ -63,7 +63,7 @@ function renderAs(chart: Package, unit: Unit, release: Release, context: Context
   );
 }
 
-async function releasesOf(chart: Package, flags: HelmOptions, context: Context): Promise<Group[]> {
+async function releasesOf(chart: Package, flags: HelmOptions, context: Context): Promise<ManifestGroup[]> {
   const { config } = context;
   const { values = [], set = [] } = flags;
   const configured = entriesFor(chart, config).filter(({ name }) => !name);
@@ -97,7 +97,7 @@ export async function renderCharts(
   vendored: Set<string>,
   flags: HelmOptions,
   context: Context,
-): Promise<Group[]> {
+): Promise<ManifestGroup[]> {
   const { config, target } = context;
   config.charts.forEach(checkEntry);
   const libraries = await Promise.all(found.map(({ path }) => isLibrary(path, context)));

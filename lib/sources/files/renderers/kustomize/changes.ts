@@ -12,7 +12,7 @@ import type { Layer } from './layers.ts';
 import { isTargetOf } from './targets.ts';
 
 /** A value, and where it stands. */
-export interface Written extends YamlNode {
+export interface WrittenField extends YamlNode {
   file: string;
   writer: Writer;
 }
@@ -25,15 +25,15 @@ export interface ImageRule {
   location: Location;
 }
 
-export type Change = Written | ImageRule;
+export type LayerChange = WrittenField | ImageRule;
 
 /** An object, with every name that it has had on its way through the layers. */
-export interface Subject {
+export interface TracedObject {
   object: KubeObject;
   names: string[];
 }
 
-export const writtenAt = ({ file, line }: Location, value: unknown, writer: Writer = 'unknown'): Written => ({
+export const writtenAt = ({ file, line }: Location, value: unknown, writer: Writer = 'unknown'): WrittenField => ({
   value,
   lines: { line },
   file,
@@ -46,7 +46,7 @@ const shifted = ({ line, children }: LineTree, by: number): LineTree => ({
 });
 
 /** Only a literal block keeps the lines of the text in it. */
-function inlinePatch(text: string, location: Location, files: SourceFiles): Written[] {
+function inlinePatch(text: string, location: Location, files: SourceFiles): WrittenField[] {
   const { file, line } = location;
   const isBlock = /[:-] +\|[-+\d]* *(#.*)?$/.test(files.text(file).split('\n')[line - 1] ?? '');
   return nodesIn(text).map(({ value, lines }) =>
@@ -55,7 +55,7 @@ function inlinePatch(text: string, location: Location, files: SourceFiles): Writ
 }
 
 /** An operation of a JSON patch, as the part of an object that it writes. */
-function operationAsPatch(patch: Written, operation: unknown, index: number): Written[] {
+function operationAsPatch(patch: WrittenField, operation: unknown, index: number): WrittenField[] {
   const [op, path] = [textAt(operation, 'op'), textAt(operation, 'path')];
   if (!path || (op !== 'add' && op !== 'replace')) return [];
   const { line } = subtreeAt(patch.lines, [index]);
@@ -68,7 +68,7 @@ function operationAsPatch(patch: Written, operation: unknown, index: number): Wr
   return [{ ...patch, ...node }];
 }
 
-function patchesOf(layer: Layer, { object, names }: Subject, files: SourceFiles): Written[] {
+function patchesOf(layer: Layer, { object, names }: TracedObject, files: SourceFiles): WrittenField[] {
   return ['patchesStrategicMerge', 'patches', 'patchesJson6902'].flatMap((key) =>
     listAt(layer.settings, key).flatMap((entry, index) => {
       const target = valueAt(entry, 'target');
@@ -76,7 +76,7 @@ function patchesOf(layer: Layer, { object, names }: Subject, files: SourceFiles)
       const text = typeof entry === 'string' ? entry : (textAt(entry, 'path') ?? textAt(entry, 'patch') ?? '');
       const path = resolve(layer.folder, text);
       const patches = files.text(path)
-        ? files.nodes(path).map((node): Written => ({ ...node, file: reportedPath(path), writer: 'patch' }))
+        ? files.nodes(path).map((node): WrittenField => ({ ...node, file: reportedPath(path), writer: 'patch' }))
         : inlinePatch(text, layer.at(key, index, ...(isRecord(entry) ? ['patch'] : [])), files);
       return patches.flatMap((patch) => {
         const { value } = patch;
@@ -89,9 +89,9 @@ function patchesOf(layer: Layer, { object, names }: Subject, files: SourceFiles)
   );
 }
 
-function settingsOf(layer: Layer, { names }: Subject): Written[] {
+function settingsOf(layer: Layer, { names }: TracedObject): WrittenField[] {
   const { settings } = layer;
-  const everywhere = (steps: PathStep[], metadata: object): Written =>
+  const everywhere = (steps: PathStep[], metadata: object): WrittenField =>
     writtenAt(layer.at(...steps), { metadata, spec: { template: { metadata } } });
   const labels = listAt(settings, 'labels').map((entry, index) =>
     everywhere(['labels', index], { labels: valueAt(entry, 'pairs') }),
@@ -120,7 +120,7 @@ const imagesOf = (layer: Layer): ImageRule[] =>
   }));
 
 /** In the order in which kustomize applies them. */
-export const changesOf = (layer: Layer, subject: Subject, files: SourceFiles): Change[] => [
+export const changesOf = (layer: Layer, subject: TracedObject, files: SourceFiles): LayerChange[] => [
   ...patchesOf(layer, subject, files),
   ...settingsOf(layer, subject),
   ...imagesOf(layer),

@@ -1,7 +1,7 @@
 // Which of the kustomizations that were found are units.
 import { basename, dirname } from 'node:path';
 import type { Context } from '../../context.ts';
-import type { Group } from '../../group.ts';
+import type { ManifestGroup } from '../../group.ts';
 import type { Manifest } from '../../manifest.ts';
 import { renderAsUnit } from '../../packages.ts';
 import { isBelow, realPath, reportedPath, statsOf } from '../../paths.ts';
@@ -13,7 +13,7 @@ import { build, readOutput } from './build.ts';
 import { chartsOf, type Layer, pathsAt } from './layers.ts';
 import { resourcesOf } from './resources.ts';
 
-interface Found extends Package {
+interface FoundKustomization extends Package {
   layer: Layer;
 }
 
@@ -33,7 +33,7 @@ function isVariantOf(variant: Layer, overlay: Layer, context: Context): boolean 
 }
 
 /** A base is unfinished, and is judged as its overlays leave it. */
-function unitsAmong(found: Found[], context: Context): Found[] {
+function unitsAmong(found: FoundKustomization[], context: Context): FoundKustomization[] {
   const { layers, config } = context;
   const complete = found.filter(({ layer, isNamed }) => isNamed || layer.settings.kind !== 'Component');
   const bases = new Set(complete.flatMap(({ layer }) => layers.treeOf(layer).slice(1)));
@@ -53,14 +53,18 @@ function unitsAmong(found: Found[], context: Context): Found[] {
 }
 
 /** The Components that no unit takes, and no other Component. */
-function idleComponents(found: Found[], units: Found[], { layers }: Context): Found[] {
+function idleComponents(
+  found: FoundKustomization[],
+  units: FoundKustomization[],
+  { layers }: Context,
+): FoundKustomization[] {
   const covered = new Set(units.flatMap(({ layer }) => layers.treeOf(layer)));
   const idle = found.filter(({ layer }) => !covered.has(layer));
   const inner = new Set(idle.flatMap(({ layer }) => layers.treeOf(layer).slice(1)));
   return idle.filter(({ layer }) => !inner.has(layer));
 }
 
-export function renderKustomizations(packages: Package[], context: Context): Promise<Group[]> {
+export function renderKustomizations(packages: Package[], context: Context): Promise<ManifestGroup[]> {
   const found = packages.flatMap((each) => {
     const layer = context.layers.at(realPath(each.path));
     return layer ? { ...each, layer } : [];
@@ -80,7 +84,7 @@ export function renderKustomizations(packages: Package[], context: Context): Pro
       return files.map((file) => readFound(file, context.texts));
     });
   };
-  const groupOf = (each: Found, how: typeof render, note?: string): Promise<Group> =>
+  const groupOf = (each: FoundKustomization, how: typeof render, note?: string): Promise<ManifestGroup> =>
     renderAsUnit(
       each,
       {

@@ -8,11 +8,11 @@ import { groupBy } from '../../../../support/collections.ts';
 import type { Context } from '../../context.ts';
 import { reportedPath } from '../../paths.ts';
 import { listAt, textAt } from '../../source-files.ts';
-import { type Written, writtenAt } from './changes.ts';
+import { type WrittenField, writtenAt } from './changes.ts';
 import type { Layer } from './layers.ts';
 
 export interface Resource {
-  document: Written;
+  document: WrittenField;
   /** Absent for what a chart renders, which cannot be told beforehand. */
   kind?: string;
   /** Its own, and the one that each layer gives it. */
@@ -25,7 +25,7 @@ export interface Resource {
 const GENERATORS = { configMapGenerator: 'ConfigMap', secretGenerator: 'Secret' };
 const CONTENT_HASH = /-[a-z\d]{10}$/;
 
-export const resourceOf = (document: Written): Resource => ({
+export const resourceOf = (document: WrittenField): Resource => ({
   document,
   kind: textAt(document.value, 'kind'),
   names: [textAt(document.value, 'metadata', 'name') ?? ''],

@@ -3,7 +3,7 @@ import { type LineTree, subtreeAt } from '../../../../parse/line-tree.ts';
 import type { FieldOrigin } from '../../../../snapshot/origin.ts';
 import { hasFields, isRecord } from '../../../../support/collections.ts';
 import { fieldPath, type PathStep } from '../../../../support/field-path.ts';
-import type { Change, ImageRule, Written } from './changes.ts';
+import type { LayerChange, ImageRule, WrittenField } from './changes.ts';
 
 // What tells the items of a list apart when patches are merged, in the order of preference.
 const MERGE_KEYS = ['mountPath', 'containerPort', 'port', 'name', 'ip', 'topologyKey'];
@@ -12,9 +12,9 @@ const IDENTITY_KEYS = new Set<PathStep | undefined>(['apiVersion', 'kind', ...ME
 // A snapshot holds nothing of these.
 const DATA_KEYS = new Set<PathStep>(['data', 'stringData', 'binaryData']);
 
-const isWritten = (change: Change): change is Written => 'value' in change;
+const isWritten = (change: LayerChange): change is WrittenField => 'value' in change;
 
-const originAt = ({ file, lines, writer }: Written): FieldOrigin => ({ file, line: lines.line, writer });
+const originAt = ({ file, lines, writer }: WrittenField): FieldOrigin => ({ file, line: lines.line, writer });
 
 /** Where an item of the rendered list stands in a list that was written. A merge moves items. */
 function indexIn(written: unknown[], rendered: unknown[], index: number): number {
@@ -28,7 +28,7 @@ function indexIn(written: unknown[], rendered: unknown[], index: number): number
   return found < 0 && isRenamed && written.length === rendered.length ? index : found;
 }
 
-function childOf(parent: Written | undefined, rendered: object, step: PathStep): Written | undefined {
+function childOf(parent: WrittenField | undefined, rendered: object, step: PathStep): WrittenField | undefined {
   if (!parent || !hasFields(parent.value)) return undefined;
   const { value, lines } = parent;
   const key = Array.isArray(value) && Array.isArray(rendered) ? indexIn(value, rendered, Number(step)) : step;
@@ -46,7 +46,7 @@ function rewritten(image: string, { newName, newTag }: ImageRule): string {
 }
 
 /** The entry of `images` that had the last word on an image, unless a patch came after it. */
-function imageRuleAmong(changes: Change[]): FieldOrigin | undefined {
+function imageRuleAmong(changes: LayerChange[]): FieldOrigin | undefined {
   let image = '';
   let origin: FieldOrigin | undefined;
   for (const change of changes) {
@@ -60,16 +60,16 @@ function imageRuleAmong(changes: Change[]): FieldOrigin | undefined {
 /** `document` is the resource, and `changes` is what its layers do to it. */
 export function traceFields(
   object: object,
-  document: Written,
-  changes: Change[],
+  document: WrittenField,
+  changes: LayerChange[],
 ): { lines: LineTree; changed: Record<string, FieldOrigin> } {
   const changed: Record<string, FieldOrigin> = {};
 
   function visit(
     value: unknown,
     steps: PathStep[],
-    own: Written | undefined,
-    others: Change[],
+    own: WrittenField | undefined,
+    others: LayerChange[],
     above: FieldOrigin,
   ): LineTree | undefined {
     const step = steps.at(-1);
@@ -87,7 +87,7 @@ export function traceFields(
     const children = new Map<string, LineTree>();
     for (const [key, child] of Object.entries(value)) {
       const next = Array.isArray(value) ? Number(key) : key;
-      const below = others.flatMap((change): Change | [] =>
+      const below = others.flatMap((change): LayerChange | [] =>
         isWritten(change) ? (childOf(change, value, next) ?? []) : change,
       );
       const lines = visit(child, [...steps, next], childOf(own, value, next), below, origin);

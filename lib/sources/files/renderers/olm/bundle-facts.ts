@@ -20,9 +20,9 @@ import { documentsIn, factOf } from '../../facts.ts';
 import type { Manifest } from '../../manifest.ts';
 import { isNamedLikeManifest } from '../../walk.ts';
 
-type Fault = Pick<BundleFile, 'fault' | 'isUnread'>;
+type LoadFault = Pick<BundleFile, 'fault' | 'isUnread'>;
 
-const unread = (cause: string): Fault => ({ fault: `cannot be read: ${cause}`, isUnread: true });
+const unread = (cause: string): LoadFault => ({ fault: `cannot be read: ${cause}`, isUnread: true });
 
 function metadataIn({ file, bytes }: Child): Entry | undefined {
   const name = `metadata/${basename(file)}`;
@@ -44,7 +44,7 @@ function packedBytesOf(files: Child[]): number | undefined {
   );
 }
 
-function loadFault({ file, isFile }: Child, manifest: Manifest | undefined): Fault | undefined {
+function loadFault({ file, isFile }: Child, manifest: Manifest | undefined): LoadFault | undefined {
   if (!isFile) return { fault: 'is a folder or a broken link, and OLM refuses those among the manifests' };
   if (basename(file).startsWith('.')) return { fault: 'is a hidden file, and OLM refuses those among the manifests' };
   if (manifest?.problems.some(({ severity }) => severity === 'error')) return unread("the report's problems say why");
