@@ -1,4 +1,4 @@
-// The library's public entry. docs/library.md describes it.
+// The library's public entry. docs/extending.md describes it.
 import { certifySnapshot } from './lib/evaluate/certify.ts';
 import { prepare, type Selection } from './lib/run/prepare.ts';
 import { readSource, type SourceOptions } from './lib/run/take-snapshot.ts';

@@ -1,4 +1,4 @@
-# Certifies the whole cluster every night. docs/in-cluster.md has the steps.
+# Certifies the whole cluster every night. docs/access.md has the steps.
 # Its rights come from: kube-certify rbac --all-namespaces | kubectl apply -f -
 apiVersion: v1
 kind: Namespace

@@ -1,4 +1,4 @@
-# Certifies the whole cluster once, for a fleet's report. docs/in-cluster.md has the steps.
+# Certifies the whole cluster once, for a fleet's report. docs/access.md has the steps.
 # Its rights come from: kube-certify rbac --all-namespaces --profile cis | kubectl apply -f -
 apiVersion: v1
 kind: Namespace

@@ -1,4 +1,4 @@
-// What a snapshot holds. docs/formats.md describes its file.
+// What a snapshot holds. docs/audit.md describes its file.
 import { createHash, hash } from 'node:crypto';
 import { type KubeObject, type ResourceType, typeKeyOf } from '../kubernetes/api/objects.ts';
 import { compareText } from '../support/collections.ts';
