@@ -62,7 +62,9 @@ describe('verify', () => {
 
   it('catches a change to any value of the report, and its removal', async () => {
     expect(await afterEdit(() => {})).to.equal('');
-    const paths = [...leavesOf(JSON.parse(place.read('out/report.json')))].filter(([key]) => !/^(kind|apiV)/.test(key));
+    const paths = [...leavesOf(JSON.parse(place.read('out/report.json')))].filter(
+      (path) => !/^(kind|apiVersion|tool.version)$/.test(path.join('.')),
+    );
     expect(paths.length).to.be.above(80);
     const other = (value) => ({ string: `${value}x`, number: value + 1, boolean: !value })[typeof value];
     for (const path of paths) {

@@ -57,7 +57,7 @@ describe('the terminal summary', () => {
       COVERAGE_SENTENCE,
       'Units: 1 not certified, 1 incomplete, 1 certified.',
       'Checks: 2 failed, 1 waived; 1 finding waived.',
-      '`kube-certify fix --registries` can repair 1 of 2 findings.',
+      '`kube-certify fix --registries` can repair 1 of 2 findings. It holds back an edit that would harm an overlay.',
       'NOT CERTIFIED: 2 mandatory checks failed.',
     ]);
     expect(text)

@@ -66,6 +66,12 @@ describe('a signature', () => {
     expect(results[1]).to.deep.include({ failedTests: ['fails', 'errs'], warnedTests: ['advises'] });
   });
 
+  it('says of a change how many units it left out, and PASSED only if the change is certified too', () => {
+    const resultOf = (verdict) => testResultOf({ ...cleanReport(), change: { verdict, units: { unchanged: 9 } } }, '');
+    expect(resultOf('certified')).to.include({ result: 'PASSED', unchangedUnits: 9 });
+    expect(resultOf('incomplete').result).to.equal('FAILED');
+  });
+
   it('takes a key that was saved on Windows', () => {
     const file = write('windows.pem', `\uFEFF${read('other.pem').replaceAll('\n', '\r\n')}`);
     expect(loadSigningKey(file).asymmetricKeyType).to.equal('ed25519');

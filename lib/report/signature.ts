@@ -23,19 +23,21 @@ export interface TestResult {
   /** Our own fields: what a PASSED leaves out. */
   waivedFindings: number;
   acceptedUnseen?: number;
+  unchangedUnits?: number;
 }
 
-export function testResultOf({ verdict, checks, coverage }: Report, settingsDigest: string): TestResult {
+export function testResultOf({ verdict, checks, coverage, change }: Report, settingsDigest: string): TestResult {
   const troubled = checks.filter(({ status }) => status === 'failed' || status === 'error');
   const idsOf = (some: Report['checks']): string[] => some.map(({ id }) => id);
   return {
-    result: verdict === 'certified' ? 'PASSED' : 'FAILED',
+    result: verdict === 'certified' && (change?.verdict ?? verdict) === verdict ? 'PASSED' : 'FAILED',
     configuration: [{ name: 'settings', digest: { sha256: settingsDigest.replace('sha256:', '') } }],
     passedTests: idsOf(checks.filter(({ status }) => status === 'passed')),
     warnedTests: idsOf(troubled.filter(({ mandatory }) => !mandatory)),
     failedTests: idsOf(troubled.filter(({ mandatory }) => mandatory)),
     waivedFindings: sumOf(checks, ({ counts }) => counts.waived),
     acceptedUnseen: coverage?.unseen.filter(({ accepted }) => accepted !== undefined).length,
+    unchangedUnits: change?.units.unchanged,
   };
 }
 

@@ -25,12 +25,11 @@ function writeApplications(repository: string, count: number): void {
   }
 }
 
-/** By the number of Applications. */
-export function measureApplications(folder: string, counts = [400, 4000], rounds = 3): Promise<Record<string, Figure>> {
-  const commands = counts.map((count): [string, string[]] => {
-    const name = `applications-${count}`;
-    writeApplications(join(folder, name), count);
-    return [`${count} Applications`, [process.execPath, packageFile('dist/cli.js'), 'run', '--from', name]];
-  });
-  return compare(Object.fromEntries(commands), rounds, folder);
+export function measureApplications(folder: string, count: number): Promise<Record<'once' | 'ten times', Figure>> {
+  const run = (applications: number): string[] => {
+    const name = `applications-${applications}`;
+    writeApplications(join(folder, name), applications);
+    return [process.execPath, packageFile('dist/cli.js'), 'run', '--from', name];
+  };
+  return compare({ once: run(count), 'ten times': run(count * 10) }, 3, folder);
 }

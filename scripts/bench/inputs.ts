@@ -70,3 +70,14 @@ export async function fillCluster(plane: ControlPlane, pods: number, { areRunnin
   const start: Create = (object) => create(object.kind === 'Pod' ? running(object, started++, nodes) : object);
   await pLimit(32).map(apps, (index) => createApplication(index, areRunning ? start : create));
 }
+
+/** Bare pods with an unpinned image, as one List. */
+export function writePods(file: string, count: number): void {
+  const items = range(count).map((index) => ({
+    apiVersion: 'v1',
+    kind: 'Pod',
+    metadata: { name: `web-${index}`, namespace: 'shop' },
+    spec: { containers: [{ name: 'main', image: 'registry.example.com/web:1.0' }] },
+  }));
+  writeFileSync(file, JSON.stringify({ apiVersion: 'v1', kind: 'List', items }));
+}

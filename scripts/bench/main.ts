@@ -1,5 +1,5 @@
 // npm run bench -- [SCENARIO...] [--manifest FILE]. docs/performance.md describes the scenarios.
-import { copyFileSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -9,7 +9,10 @@ import { packageFile } from '../../lib/support/package-files.ts';
 import { type ControlPlane, startControlPlane } from '../control-plane.ts';
 import { startRegistry } from '../local-registry.ts';
 import { locateProgram } from '../programs.ts';
-import { fillCluster, writeExport, writeManifests } from './inputs.ts';
+import { measureApplications } from './applications.ts';
+import { measureChange } from './change.ts';
+import { fetchedCharts } from './fetched-charts.ts';
+import { fillCluster, writeExport, writeManifests, writePods } from './inputs.ts';
 import { compare, type Figure } from './measure.ts';
 import { writeOverlays } from './overlays.ts';
 import { writePolicies } from './policies.ts';
@@ -123,12 +126,7 @@ async function scaling(): Promise<void> {
   for (const [title, write] of Object.entries(inputs)) {
     const run = async (times: number): Promise<string[]> =>
       ours('run', '--from', await write(at(`${title} ${times}`), times), '--checks', 'all', '--config', 'all.json');
-    const figures = await compare({ once: await run(1), 'ten times': await run(10) }, 3, folder);
-    print(
-      `${title}, every check`,
-      figures,
-      `${ratio(figures['ten times'], figures.once)} the time (goal: at most 11×)`,
-    );
+    printGrowth(`${title}, every check`, await compare({ once: await run(1), 'ten times': await run(10) }, 3, folder));
   }
 }
 
@@ -166,13 +164,7 @@ async function digests(): Promise<void> {
 
 /** Each of the 250 pods has 8 findings under the profile. */
 async function fleet(): Promise<void> {
-  const pods = range(250).map((index) => ({
-    apiVersion: 'v1',
-    kind: 'Pod',
-    metadata: { name: `web-${index}`, namespace: 'shop' },
-    spec: { containers: [{ name: 'main', image: 'registry.example.com/web:1.0' }] },
-  }));
-  writeFileSync(at('pods.json'), JSON.stringify({ apiVersion: 'v1', kind: 'List', items: pods }));
+  writePods(at('pods.json'), 250);
   await compare({ member: ours('run', '--from', 'pods.json', '--profile', 'cis', '-o', 'member') }, 1, folder);
   const reports = range(200).map((index) => at(`member-${index}.json`));
   for (const report of reports) copyFileSync(at('member/report.json'), report);
@@ -206,8 +198,40 @@ async function overlays(): Promise<void> {
   print(
     '100 overlays',
     figures,
-    `${ratio(figures['kube-certify'], figures.kustomize)} the time of building them two at a time (goal: at most 1.5×)`,
+    `${ratio(figures['kube-certify'], figures.kustomize)} the time of building them two at a time (goal: at most 1.2×)`,
   );
+}
+
+async function change(): Promise<void> {
+  const figures = await measureChange(folder);
+  print('One changed overlay of 100', figures, `${ratio(figures.since, figures.full)} the time (goal: at most 0.15×)`);
+}
+
+async function fetch(): Promise<void> {
+  // The folder is the run's home, and so holds its cache.
+  mkdirSync(at('fetch'));
+  const { figures, downloads, laterRequests } = await fetchedCharts(at('fetch'), ours);
+  print(
+    '50 HelmReleases of 10 charts',
+    figures,
+    `${ratio(figures['warm cache'], figures['local copies'])} the time (goal: at most 1.2×)`,
+    `The first run made ${downloads} downloads (goal: 10), and the later ones ${laterRequests} requests (goal: 0).`,
+  );
+}
+
+function printGrowth(title: string, figures: Record<'once' | 'ten times', Figure>): void {
+  print(title, figures, `${ratio(figures['ten times'], figures.once)} the time (goal: at most 11×)`);
+}
+
+/** Each workload has a finding, and a waiver whose name starts with a wildcard. */
+async function wildcards(): Promise<void> {
+  const run = (count: number): string[] => {
+    const waivers = range(count).map((index) => ({ check: 'images-*', name: `*-${index}`, reason: 'Tags only.' }));
+    writePods(at(`pods-${count}.json`), count);
+    writeFileSync(at(`waivers-${count}.yaml`), dump({ waivers }));
+    return ours('run', '--from', `pods-${count}.json`, '--config', `waivers-${count}.yaml`);
+  };
+  printGrowth('400 waivers that start with *', await compare({ once: run(400), 'ten times': run(4000) }, 3, folder));
 }
 
 const SCENARIOS: Record<string, () => Promise<void>> = {
@@ -222,6 +246,10 @@ const SCENARIOS: Record<string, () => Promise<void>> = {
   digests,
   fleet,
   overlays,
+  change,
+  fetch,
+  applications: async () => printGrowth('400 Argo CD Applications', await measureApplications(folder, 400)),
+  wildcards,
   scaling,
   largest: () => withCluster(150_000, largest, true),
 };

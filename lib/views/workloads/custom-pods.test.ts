@@ -16,7 +16,7 @@ const faultsIn = (report) =>
   );
 const faultsOf = (id, objects, config) => faultsIn(certify(objects, config, (check) => check.id === id));
 const pathsOf = (...args) => faultsOf(...args).map(({ path }) => path);
-const isAboutPods = ({ suite }) => !['validity', 'events', 'registry'].includes(suite);
+const isAboutPods = ({ suite }) => !['validity', 'events', 'registry', 'preflight'].includes(suite);
 
 describe('pods in custom resources', () => {
   const embedded = (complianceType) => ({
