@@ -391,7 +391,9 @@ describe('report.html', () => {
       });
       await run(['-f', fixture('olm-tenants.json'), '--checks', 'tenancy,operator']);
       const page = await open(path('out/report.html'));
-      expect(await textOf(lane(page, 'ns3'))).to.match(/checkout .*Holds more than its operators.* team-c$/);
+      expect(await textOf(lane(page, 'ns3'))).to.match(
+        /checkout .*Holds more than its operators.* SingleNamespace team-c/,
+      );
       expect(await textOf(lane(page, 'no-group'))).to.include('Has an operator that no Subscription installed');
       await lane(page, 'wrong-mode').getByRole('link', { name: 'OLM failed' }).click();
       await page.locator('#filtered').waitFor();

@@ -1,8 +1,7 @@
 import { compliant, defineCheck, nonCompliant, type Result, unknown } from '../../lib/check/check.ts';
 import { isObserved, type KubeObject } from '../../lib/kubernetes/api/objects.ts';
-import type { Entry } from '../../lib/snapshot/snapshot.ts';
 import { listed, quoted, suggestion } from '../../lib/support/text.ts';
-import { configMapKeys } from '../../lib/views/references/config-map-keys.ts';
+import { type ConfigMapKeys, configMapKeys } from '../../lib/views/references/config-map-keys.ts';
 import { namedObjects } from '../../lib/views/references/named-objects.ts';
 import { podReferences, type ResolvedReference } from '../../lib/views/references/pod-references.ts';
 import { deployment, manifests } from '../examples.ts';
@@ -20,7 +19,7 @@ const isFilledLater = (configMap: KubeObject): boolean =>
     /openshift\.io\/inject-(trusted-)?cabundle$/.test(key),
   );
 
-function resultOn({ key, place, isVariable }: ConfigMapKeyUse, name: string, variants: Entry['keys'][]): Result {
+function resultOn({ key, place, isVariable }: ConfigMapKeyUse, name: string, variants: ConfigMapKeys[]): Result {
   const usable = variants.flatMap((keys) => [...(keys?.data ?? []), ...((!isVariable && keys?.binaryData) || [])]);
   if (usable.includes(key)) return compliant(place, `The ConfigMap ${name} has the key ${quoted(key)}.`);
   if (variants.includes(undefined))

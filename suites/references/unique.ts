@@ -1,24 +1,22 @@
 import { isDeepStrictEqual } from 'node:util';
 import { compliant, defineCheck, nonCompliant, type Result, unknown } from '../../lib/check/check.ts';
 import { describeObject } from '../../lib/kubernetes/api/objects.ts';
-import { locate } from '../../lib/snapshot/lines.ts';
-import type { Entry } from '../../lib/snapshot/snapshot.ts';
 import { groupBy } from '../../lib/support/collections.ts';
-import { declarations } from '../../lib/views/references/redeclared.ts';
+import { declarations, type ObjectDeclaration } from '../../lib/views/references/redeclared.ts';
 import { bundle } from '../bundle/examples.ts';
 
 /** A hook is applied at its own time, and may well stand in for an object that comes later. */
-const phaseOf = ({ object: { metadata } }: Entry): string =>
+const phaseOf = ({ object: { metadata } }: ObjectDeclaration): string =>
   `${metadata.annotations?.['helm.sh/hook']}/${metadata.annotations?.['argocd.argoproj.io/hook']}`;
 
-function* resultsOn([first, ...others]: Entry[]): Generator<Result> {
+function* resultsOn([first, ...others]: ObjectDeclaration[]): Generator<Result> {
   if (!first) return;
   const name = describeObject(first.object);
   const differing = others.filter(
     ({ variant, object }) =>
       variant !== first.variant || (variant === undefined && !isDeepStrictEqual(object, first.object)),
   );
-  const at = locate(first);
+  const at = first.locate();
   const where = at ? ` in ${at.file}${at.line ? `, line ${at.line}` : ''}` : '';
   for (const { object } of differing)
     yield nonCompliant(object, `${name} is also declared${where}, with other content. Only one can be applied.`);

@@ -1,7 +1,7 @@
 // Evaluates a CRD's x-kubernetes-validations. validation/crd-rule-faults.ts loads this on demand.
 import { Optional } from '@marcbachmann/cel-js';
 import { isRecord, remembered } from '../../support/collections.ts';
-import type { RuledValue } from '../validation/crd-rule-faults.ts';
+import type { PathStep } from '../../support/field-path.ts';
 import { type CrdSchema, schemaOfField } from '../validation/crd-schema.ts';
 import { type Fault, isRedacted, isStandIn, pathOf } from '../validation/faults.ts';
 import { withinBudget } from './evaluation.ts';
@@ -16,6 +16,14 @@ import {
 import { namesIn, spellingsOf } from './field-names.ts';
 import { Unknown } from './unknown.ts';
 import { celValue, Double, UNORDERED } from './values.ts';
+
+/** A value whose schema has rules. With an `old` value, only the rules on `oldSelf` are evaluated. */
+export interface RuledValue {
+  value: unknown;
+  old?: unknown;
+  schema: CrdSchema;
+  steps: PathStep[];
+}
 
 const HIDDEN = new Unknown('a value that only the API server sees');
 

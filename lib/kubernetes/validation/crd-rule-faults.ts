@@ -8,14 +8,6 @@ import type { Fault } from './faults.ts';
 
 const rules = onDemand<typeof Rules>('crd-rules');
 
-/** A value whose schema has rules. With an `old` value, only the rules on `oldSelf` are evaluated. */
-export interface RuledValue {
-  value: unknown;
-  old?: unknown;
-  schema: CrdSchema;
-  steps: PathStep[];
-}
-
 /** The server knows which old item an item replaces only in a list of the type map. */
 function oldItemsOf(old: unknown, { 'x-kubernetes-list-map-keys': keys }: CrdSchema): (item: unknown) => unknown {
   if (!keys || !Array.isArray(old)) return () => undefined;
@@ -29,7 +21,7 @@ function* ruledValues(
   old: unknown,
   schema: CrdSchema | undefined,
   steps: PathStep[],
-): Generator<RuledValue> {
+): Generator<Rules.RuledValue> {
   if (!schema || value === null) return;
   if (schema['x-kubernetes-validations']?.length) yield { value, old: old ?? undefined, schema, steps };
   if (Array.isArray(value)) {
@@ -41,7 +33,7 @@ function* ruledValues(
       yield* ruledValues(field, valueAt(old, name), schemaOfField(schema, name), [...steps, name]);
 }
 
-const faultsOf = (values: RuledValue[]): Fault[] => (values.length > 0 ? rules().brokenRules(values) : []);
+const faultsOf = (values: Rules.RuledValue[]): Fault[] => (values.length > 0 ? rules().brokenRules(values) : []);
 
 /** For a new resource that has its defaults and fits its schema. A rule that needs what we lack gives no fault. */
 export const ruleFaults = (resource: unknown, schema: CrdSchema): Fault[] =>

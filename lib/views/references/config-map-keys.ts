@@ -5,7 +5,9 @@ import type { Entry } from '../../snapshot/snapshot.ts';
 import { defineView, type View } from '../view.ts';
 
 /** Nothing if the snapshot did not record them. */
-export const configMapKeys: View<(configMap: KubeObject) => Entry['keys']> = defineView({
+export type ConfigMapKeys = Entry['keys'];
+
+export const configMapKeys: View<(configMap: KubeObject) => ConfigMapKeys> = defineView({
   needs: [{ type: CONFIG_MAP, role: 'optional' }],
   compute:
     (_, { store }) =>

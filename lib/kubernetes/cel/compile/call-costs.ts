@@ -1,5 +1,5 @@
 // What the API server estimates that one call costs at most, beside its operands.
-import type { Checked } from './checker.ts';
+import type { TypedNode } from './typed-node.ts';
 import type { Overload } from './signatures.ts';
 import { paramOf } from './types.ts';
 
@@ -8,7 +8,7 @@ export const UNBOUNDED = 2 ** 64;
 
 export interface Call {
   overload: Overload;
-  operands: Checked[];
+  operands: TypedNode[];
   /** The most that an operand holds. */
   size(index: number): number;
   /** The most that an item of the first operand holds. */

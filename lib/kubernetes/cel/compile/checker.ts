@@ -4,7 +4,8 @@ import { listed, suggestion } from '../../../support/text.ts';
 import { NEWEST_RELEASE } from '../../api/releases.ts';
 import { ExpressionError, optionalIn, type ParsedExpression, parseExpression } from '../parse.ts';
 import { literalFault } from './literals.ts';
-import { type Overload, OVERLOADS } from './signatures.ts';
+import { OVERLOADS } from './signatures.ts';
+import type { TypedNode } from './typed-node.ts';
 import {
   BOOL,
   type CelType,
@@ -22,21 +23,6 @@ import {
   type TypeArguments,
   typeNamed,
 } from './types.ts';
-
-/** A node of an expression, with its type. */
-export interface Checked {
-  op: 'value' | 'id' | 'select' | 'has' | 'call' | 'list' | 'map' | 'macro';
-  type: CelType;
-  /** Of the variable, field, function or macro. */
-  name: string;
-  /** A method's receiver and a macro's range come first. A map's keys and values take turns. */
-  operands: Checked[];
-  value?: unknown;
-  /** Those that the call's types allow. */
-  overloads?: Overload[];
-  /** Those that the macro binds. */
-  variables?: string[];
-}
 
 export type VariableTypes = Record<string, CelType>;
 
@@ -98,7 +84,7 @@ class TypeChecker {
     this.scopes = [declared];
   }
 
-  check(node: ASTNode): Checked {
+  check(node: ASTNode): TypedNode {
     switch (node.op) {
       case 'value':
         return { op: 'value', name: '', type: literalType(node.args), operands: [], value: node.args };
@@ -139,13 +125,13 @@ class TypeChecker {
     return this.scopes.findLast((scope) => Object.hasOwn(scope, name))?.[name];
   }
 
-  private variable(node: ASTNode, name: string): Checked {
+  private variable(node: ASTNode, name: string): TypedNode {
     const type = this.lookUp(name) ?? (TYPE_NAME.test(name) ? typeNamed('type') : undefined);
     if (!type) this.refuse(node, `${name} is not defined.${suggestion(name, this.scopes.flatMap(Object.keys))}`);
     return { op: 'id', name, type, operands: [] };
   }
 
-  private select(node: ASTNode, holderNode: ASTNode, name: string): Checked {
+  private select(node: ASTNode, holderNode: ASTNode, name: string): TypedNode {
     const holder = this.check(holderNode);
     const isOptional = holder.type.name === 'optional';
     const owner = isOptional ? paramOf(holder.type) : holder.type;
@@ -165,12 +151,12 @@ class TypeChecker {
       : { op: 'select', name, type, operands: [holder] };
   }
 
-  private presence(node: ASTNode, [field, more]: ASTNode[]): Checked {
+  private presence(node: ASTNode, [field, more]: ASTNode[]): TypedNode {
     if (field?.op !== '.' || more) this.refuse(node, 'has() takes one field, as in has(self.spec)');
     return { ...this.select(field, ...field.args), op: 'has', type: BOOL };
   }
 
-  private method(node: ASTNode, name: string, receiver: ASTNode, args: ASTNode[]): Checked {
+  private method(node: ASTNode, name: string, receiver: ASTNode, args: ASTNode[]): TypedNode {
     const macro = MACROS.get(name);
     const count = macro?.variables[args.length];
     if (macro && count) return this.macro(node, name, macro, receiver, args.slice(0, count), args.slice(count));
@@ -184,7 +170,7 @@ class TypeChecker {
     if (since > this.release) this.refuse(node, `${what} needs Kubernetes 1.${since}`);
   }
 
-  private call(node: ASTNode, name: string, args: ASTNode[], isMethod = false): Checked {
+  private call(node: ASTNode, name: string, args: ASTNode[], isMethod = false): TypedNode {
     const declared = OVERLOADS.get(name);
     if (!declared) {
       if (this.release > NEWEST_RELEASE) throw new ExpressionError(`${name}() may be new`, 0, false);
@@ -221,7 +207,7 @@ class TypeChecker {
   }
 
   /** Checks the items, keys or values of a literal, which must be of one type. */
-  private members(nodes: ASTNode[], isOptional: (index: number) => unknown): [Checked[], CelType] {
+  private members(nodes: ASTNode[], isOptional: (index: number) => unknown): [TypedNode[], CelType] {
     let common = INFERRED;
     const members = nodes.map((node, index) => {
       const member = this.check(node);
@@ -236,14 +222,14 @@ class TypeChecker {
     return [members, common];
   }
 
-  private list(items: ASTNode[]): Checked {
+  private list(items: ASTNode[]): TypedNode {
     const optionals = items.map(optionalIn);
     const plain = items.map((item, index) => optionals[index] ?? item);
     const [operands, type] = this.members(plain, (index) => optionals[index]);
     return { op: 'list', name: '', type: listOf(type), operands };
   }
 
-  private map(entries: [ASTNode, ASTNode][]): Checked {
+  private map(entries: [ASTNode, ASTNode][]): TypedNode {
     const optionals = entries.map(([key]) => optionalIn(key));
     const [keyNodes, valueNodes] = [entries.map(([key], i) => optionals[i] ?? key), entries.map(([, value]) => value)];
     const [keys, keyType] = this.members(keyNodes, () => false);
@@ -268,7 +254,7 @@ class TypeChecker {
     receiver: ASTNode,
     variableNodes: ASTNode[],
     bodyNodes: ASTNode[],
-  ): Checked {
+  ): TypedNode {
     const variables = variableNodes.map((each) =>
       each.op === 'id' ? each.args : this.refuse(each, `${name}() takes the names of variables, then an expression`),
     );
@@ -288,7 +274,7 @@ class TypeChecker {
 
 /** An expression that compiles, or why it does not. It has neither where that cannot be decided. */
 export interface Compilation {
-  checked?: Checked;
+  checked?: TypedNode;
   /** Continues a sentence that begins with the expression's field. */
   fault?: string;
 }

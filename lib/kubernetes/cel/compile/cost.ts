@@ -2,7 +2,7 @@
 import { sumOf } from '../../../support/collections.ts';
 import { spellingsOf } from '../field-names.ts';
 import { costOfCall, UNBOUNDED } from './call-costs.ts';
-import type { Checked } from './checker.ts';
+import type { TypedNode } from './typed-node.ts';
 import { type CelType, paramOf } from './types.ts';
 
 /** The steps from a variable to a value, as a slice of Go: paths that grew from one path may share their last steps. */
@@ -66,7 +66,7 @@ class Estimator {
 
   constructor(private readonly self: CelType) {}
 
-  estimate(node: Checked): Estimate {
+  estimate(node: TypedNode): Estimate {
     const { op, name, type, value } = node;
     const plain = { type, path: NO_PATH };
     if (op === 'macro') return { ...plain, ...this.macro(node) };
@@ -77,7 +77,7 @@ class Estimator {
     }
     if (op === 'call') return { ...plain, ...this.call(node) };
     if (op === 'list' || op === 'map') return { ...plain, ...this.literal(node) };
-    const holder = this.estimate(node.operands[0] as Checked);
+    const holder = this.estimate(node.operands[0] as TypedNode);
     if (op === 'has') return { ...plain, cost: holder.cost };
     const step = ['map', 'object'].includes(holder.type.name) ? 1 : 0;
     return { type, cost: holder.cost + step, path: extended(holder.path, name) };
@@ -105,7 +105,7 @@ class Estimator {
   }
 
   /** Each size is taken at once, before another path can overwrite its steps. */
-  private sized(nodes: Checked[]): [Estimate[], number[]] {
+  private sized(nodes: TypedNode[]): [Estimate[], number[]] {
     const sizes: number[] = [];
     const estimates = nodes.map((node) => {
       const estimate = this.estimate(node);
@@ -115,14 +115,14 @@ class Estimator {
     return [estimates, sizes];
   }
 
-  private literal({ op, operands }: Checked): OwnEstimate {
+  private literal({ op, operands }: TypedNode): OwnEstimate {
     const [members, sizes] = this.sized(operands);
     if (op === 'list') return { cost: costOf(members) + LIST_COST, size: sizes.length, entries: [1, largest(sizes)] };
     const half = (start: number): number => largest(sizes.filter((_, index) => index % 2 === start));
     return { cost: costOf(members) + MAP_COST, size: sizes.length / 2, entries: [half(0), half(1)] };
   }
 
-  private call({ name, operands, overloads = [] }: Checked): OwnEstimate {
+  private call({ name, operands, overloads = [] }: TypedNode): OwnEstimate {
     const [estimates, sizes] = this.sized(operands);
     const [first, second, third] = estimates;
     const size = (index: number): number => sizes[index] ?? 0;
@@ -146,8 +146,8 @@ class Estimator {
     };
   }
 
-  private macro({ name, type, operands: [rangeNode, ...bodyNodes], variables = [] }: Checked): OwnEstimate {
-    const range = this.estimate(rangeNode as Checked);
+  private macro({ name, type, operands: [rangeNode, ...bodyNodes], variables = [] }: TypedNode): OwnEstimate {
+    const range = this.estimate(rangeNode as TypedNode);
     const isOnOptional = name === 'optMap' || name === 'optFlatMap';
     const isList = range.type.name === 'list';
     const bound = (step: string, entry: 0 | 1): Partial<Estimate> => ({
@@ -174,11 +174,11 @@ class Estimator {
 }
 
 /** The list functions of 1.35 have estimates of their own, which are not followed here. */
-const usesListExtension = ({ op, name, overloads, operands }: Checked): boolean =>
+const usesListExtension = ({ op, name, overloads, operands }: TypedNode): boolean =>
   (op === 'macro' && name === 'sortBy') ||
   overloads?.some(({ since }) => since >= 35) ||
   operands.some(usesListExtension);
 
 /** For one evaluation of a rule whose `self` has this type. 0 where it cannot be told. */
-export const estimatedCost = (rule: Checked, self: CelType): number =>
+export const estimatedCost = (rule: TypedNode, self: CelType): number =>
   usesListExtension(rule) ? 0 : Math.min(new Estimator(self).estimate(rule).cost, UNBOUNDED);

@@ -4,7 +4,8 @@ import type { PathStep } from '../../../support/field-path.ts';
 import { type CrdSchema, innerSchemas, schemaOfField } from '../../validation/crd-schema.ts';
 import { type Fault, isStandIn, pathOf, sentence } from '../../validation/faults.ts';
 import { namesIn } from '../field-names.ts';
-import { type Checked, compile } from './checker.ts';
+import { compile } from './checker.ts';
+import type { TypedNode } from './typed-node.ts';
 import { estimatedCost } from './cost.ts';
 import { REQUEST_BYTES, type SchemaType, typeOfSchema } from './schema-types.ts';
 import { typeNamed } from './types.ts';
@@ -30,7 +31,7 @@ function excess(cost: number, limit: number): string {
   return `has an estimated cost of ${amount} the API server's limit`;
 }
 
-const readsOldSelf = ({ op, name, operands }: Checked): boolean =>
+const readsOldSelf = ({ op, name, operands }: TypedNode): boolean =>
   (op === 'id' && name === 'oldSelf') || operands.some(readsOldSelf);
 
 function leadsToField(fieldPath: string, schema: CrdSchema): boolean {
@@ -77,7 +78,12 @@ class SchemaRules {
     const { rule, messageExpression, fieldPath, optionalOldSelf } = validation;
     const { steps, count, hasOldValue } = position;
     const variables = { self, oldSelf: optionalOldSelf ? typeNamed('optional', self) : self };
-    const compiled = (field: string, text: string | undefined, result: string, times: number): Checked | undefined => {
+    const compiled = (
+      field: string,
+      text: string | undefined,
+      result: string,
+      times: number,
+    ): TypedNode | undefined => {
       if (!text || isStandIn(text)) return undefined;
       const { checked, fault } = compile(text, variables, this.release, [result]);
       const cost = checked ? estimatedCost(checked, self) * times : 0;

@@ -2,22 +2,22 @@
 import { patternFault } from '../../../support/patterns.ts';
 import { plural, quoted } from '../../../support/text.ts';
 import { isTime } from '../../validation/faults.ts';
-import type { Checked } from './checker.ts';
+import type { TypedNode } from './typed-node.ts';
 import { fits, INT, typeNamed } from './types.ts';
 
 const DURATION = /^[+-]?(0|((\d+(\.\d*)?|\.\d+)(ns|[uµμm]?s|m|h))+)$/;
 
-function formatFault(template: string, values: Checked | undefined): string | false {
+function formatFault(template: string, values: TypedNode | undefined): string | false {
   if (values?.op !== 'list') return false;
   const verbs = [...template.matchAll(/%(?:\.\d+)?(.)/gs)].map(([, verb]) => verb).filter((verb) => verb !== '%');
   if (verbs.length !== values.operands.length)
     return `${quoted(template)} formats ${plural(verbs.length, 'value')}, but is given ${values.operands.length}`;
-  const isWhole = ({ type }: Checked): boolean => fits(type, INT) || fits(type, typeNamed('uint'));
+  const isWhole = ({ type }: TypedNode): boolean => fits(type, INT) || fits(type, typeNamed('uint'));
   return values.operands.some((value, index) => verbs[index] === 'd' && !isWhole(value)) && '%d takes a whole number';
 }
 
 /** `operands` start with the receiver. */
-export function literalFault(name: string, operands: Checked[]): string | false | undefined {
+export function literalFault(name: string, operands: TypedNode[]): string | false | undefined {
   const [first, second] = operands.map(({ value }) => (typeof value === 'string' ? value : undefined));
   if (['matches', 'find', 'findAll'].includes(name)) return patternFault(second)?.replace(/^/, 'the pattern ');
   if (first === undefined) return undefined;
