@@ -54,7 +54,7 @@ function validate({ identity }: NamedFormat, text: string): Optional {
 }
 
 export const formats: Library = {
-  types: { NamedFormat },
+  types: { Format: NamedFormat },
   functions: {
     ...Object.fromEntries([...FAULTS.keys()].map((name) => [`format_${name}(): Format`, () => new NamedFormat(name)])),
     'format_named(string): optional<dyn>': (name: string) =>
