@@ -50,12 +50,12 @@ function* pairsOf(before: Snapshot, after: Snapshot): Generator<[Entry, Entry] |
 
 /** Whether an edit is to a document that wrote the changed object, and about one of the changed fields. */
 function isLikelyCause(
-  { edits, target: { file, site } }: PlannedEdit,
+  { edits, target: { file, node } }: PlannedEdit,
   { entry, fields }: NonNullable<Harm['change']>,
 ): boolean {
   const { origin } = entry;
   const isHere = (at: Location): boolean =>
-    realPath(at.file) === file.real && file.editable.documentAt(at.line) === site.document;
+    realPath(at.file) === file.real && file.editable.documentAt(at.line) === node.document;
   const concerns = (edit: Edit, { path, after }: FieldChange): boolean =>
     edit.op === 'pin'
       ? path === edit.path && String(after).includes('@')

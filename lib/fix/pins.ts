@@ -65,25 +65,25 @@ function inImagesEntry(pin: Pin, { file: name, line }: Location, workspace: Work
       ? { document, path: fieldPath('', ...entrySteps), value: valueAtSteps(document.value(), entrySteps) }
       : [];
   });
-  const site = found.findLast(({ value }) => givesImage(value, pin.image));
-  if (!site) throw new EditRefused(MADE_IN_RENDERING);
-  if (typeof site.value === 'string')
-    return targetAt(file, site, [{ op: 'set', path: '', value: `${site.value}@${pin.digest}` }]);
-  if (valueAt(site.value, 'newTag') !== undefined)
-    return targetAt(file, site, [{ op: 'set', path: 'digest', value: pin.digest, after: 'newTag' }]);
-  if (valueAt(site.value, 'newName') === pin.image && partsOf(pin.image).tag)
-    return targetAt(file, site, [{ op: 'suffix', path: 'newName', word: pin.image, suffix: `@${pin.digest}` }]);
+  const node = found.findLast(({ value }) => givesImage(value, pin.image));
+  if (!node) throw new EditRefused(MADE_IN_RENDERING);
+  if (typeof node.value === 'string')
+    return targetAt(file, node, [{ op: 'set', path: '', value: `${node.value}@${pin.digest}` }]);
+  if (valueAt(node.value, 'newTag') !== undefined)
+    return targetAt(file, node, [{ op: 'set', path: 'digest', value: pin.digest, after: 'newTag' }]);
+  if (valueAt(node.value, 'newName') === pin.image && partsOf(pin.image).tag)
+    return targetAt(file, node, [{ op: 'suffix', path: 'newName', word: pin.image, suffix: `@${pin.digest}` }]);
   const edits = Object.entries(tagAndDigest(pin)).map(([path, value]): TextEdit => ({ op: 'set', path, value }));
-  return targetAt(file, site, edits);
+  return targetAt(file, node, edits);
 }
 
 /** For an image whose own text cannot be edited, as in a remote base or one that --from does not name. */
 function inNewEntry(pin: Pin, kustomization: string, neighbours: Entry[], workspace: Workspace): EditTarget {
   const file = workspace.open(kustomization);
-  const site = file.editable.firstObject();
-  const entries = valueAt(site.value, 'images');
+  const node = file.editable.firstObject();
+  const entries = valueAt(node.value, 'images');
   const path = fieldPath('images', Array.isArray(entries) ? entries.length : 0);
-  return targetAt(file, site, [
+  return targetAt(file, node, [
     { op: 'set', path, value: { name: entryNameOf(pin, neighbours), ...tagAndDigest(pin) } },
   ]);
 }
@@ -97,9 +97,9 @@ function inOwnText(pin: Pin, entry: Entry, origin: Origin, workspace: Workspace)
 
   // A JSON patch or one that stands inline has no object to follow a path through.
   const file = workspace.open(location.file);
-  const [site, second] = file.editable.fieldsAt(location.line, pin.image);
-  return site && !second
-    ? targetAt(file, site, [{ ...edit, path: '' }])
+  const [node, second] = file.editable.fieldsAt(location.line, pin.image);
+  return node && !second
+    ? targetAt(file, node, [{ ...edit, path: '' }])
     : targetInObject(edit, entry, origin, workspace);
 }
 

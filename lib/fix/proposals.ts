@@ -43,7 +43,7 @@ export class Proposals {
   /** Throws an EditRefused that says why the edits cannot be made. */
   targetOf({ entry }: FixCandidate, edits: Edit[]): EditTarget {
     const [first, ...others] = edits.map((edit) => this.targetOfEdit(entry, edit));
-    if (!first || others.some(({ site }) => site.document !== first.site.document))
+    if (!first || others.some(({ node }) => node.document !== first.node.document))
       throw new EditRefused('Its edits belong to different documents.');
     return { ...first, edits: [first, ...others].flatMap((target) => target.edits) };
   }

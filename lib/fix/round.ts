@@ -46,8 +46,8 @@ function withoutCollisions(planned: PlannedEdit[]): PlannedEdit[] {
   // A misspelt key gets its name before another edit can take that name.
   const rank = ({ edits }: PlannedEdit): number => (edits.some(({ op }) => op === 'rename') ? 0 : 1);
   const inOrder = planned.toSorted((a, b) => rank(a) - rank(b));
-  return inOrder.filter(({ edits, target: { edits: own, site } }) => {
-    if (edits.some(copiesImage) || own.some((a) => taken.some((b) => collide(a, b, site.document)))) return false;
+  return inOrder.filter(({ edits, target: { edits: own, node } }) => {
+    if (edits.some(copiesImage) || own.some((a) => taken.some((b) => collide(a, b, node.document)))) return false;
     taken.push(...own);
     return true;
   });
@@ -62,9 +62,9 @@ export function planRound(
   const planned = attempts.flatMap((attempt): PlannedEdit[] => {
     try {
       const target = proposals.targetOf(attempt.candidate, attempt.edits);
-      const { file, site, edits } = target;
+      const { file, node, edits } = target;
       return [
-        { ...attempt, target, identity: JSON.stringify([file.name, file.editable.lineOf(site.document), edits]) },
+        { ...attempt, target, identity: JSON.stringify([file.name, file.editable.lineOf(node.document), edits]) },
       ];
     } catch (error) {
       if (!(error instanceof EditRefused)) throw error;
@@ -85,8 +85,8 @@ export function applied(planned: PlannedEdit[]): {
   const made: PlannedEdit[] = [];
   for (const [file, inFile] of groupBy(planned, ({ target }) => target.file)) {
     const documents = new Map<EditableDocument, string>();
-    for (const [document, inDocument] of groupBy(inFile, ({ target }) => target.site.document)) {
-      const chosen = [...groupBy(inDocument, ({ target }) => target.site.path).values()].flatMap(withoutCollisions);
+    for (const [document, inDocument] of groupBy(inFile, ({ target }) => target.node.document)) {
+      const chosen = [...groupBy(inDocument, ({ target }) => target.node.path).values()].flatMap(withoutCollisions);
       const result = document.apply(chosen.map(({ target }) => target.edits));
       documents.set(document, result.text);
       for (const each of chosen) {

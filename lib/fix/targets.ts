@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { MADE_IN_RENDERING } from '../check/fix.ts';
 import { EditRefused, type TextEdit } from '../parse/edit/edits.ts';
-import type { Site } from '../parse/edit/file.ts';
+import type { DocumentNode } from '../parse/edit/file.ts';
 import { locate } from '../snapshot/lines.ts';
 import { type Origin, writerAt } from '../snapshot/origin.ts';
 import type { Entry } from '../snapshot/snapshot.ts';
@@ -12,15 +12,15 @@ import type { SourceFile, Workspace } from './workspace.ts';
 export interface EditTarget {
   file: SourceFile;
   /** The object or entry that the edits are in. */
-  site: Site;
+  node: DocumentNode;
   /** Their paths start at the document's root. */
   edits: TextEdit[];
 }
 
-export const targetAt = (file: SourceFile, site: Site, edits: TextEdit[]): EditTarget => ({
+export const targetAt = (file: SourceFile, node: DocumentNode, edits: TextEdit[]): EditTarget => ({
   file,
-  site,
-  edits: edits.map((edit) => ({ ...edit, path: joinPaths(site.path, edit.path) })),
+  node,
+  edits: edits.map((edit) => ({ ...edit, path: joinPaths(node.path, edit.path) })),
 });
 
 /** Kustomize puts the items that a patch names first, so a rendered list's order says little about its source's. */
@@ -60,7 +60,7 @@ export function targetInObject(edit: TextEdit, entry: Entry, origin: Origin, wor
   if (writer !== 'resource' && writer !== 'patch') throw new EditRefused(MADE_IN_RENDERING);
   const location = (writer === 'patch' && locate(entry, edit.path)) || origin;
   const file = workspace.open(location.file);
-  const site = file.editable.objectAt(location.line);
-  if (valueAt(site.value, 'kind') !== object.kind) throw new EditRefused(MADE_IN_RENDERING);
-  return targetAt(file, site, [{ ...edit, path: pathInSource(edit.path, object, site.value) }]);
+  const node = file.editable.objectAt(location.line);
+  if (valueAt(node.value, 'kind') !== object.kind) throw new EditRefused(MADE_IN_RENDERING);
+  return targetAt(file, node, [{ ...edit, path: pathInSource(edit.path, object, node.value) }]);
 }

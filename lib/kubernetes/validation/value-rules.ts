@@ -10,14 +10,14 @@ export { dnsLabelFault as dnsLabel, dnsSubdomainFault as dnsSubdomain, labelKeyF
 
 export const all =
   <Value>(...rules: ValueRule<Value>[]): ValueRule<Value> =>
-  (value, site) =>
-    rules.reduce<ReturnType<ValueRule<Value>>>((fault, rule) => fault || rule(value, site), undefined);
+  (value, at) =>
+    rules.reduce<ReturnType<ValueRule<Value>>>((fault, rule) => fault || rule(value, at), undefined);
 
 /** For a pointer that the server lets be empty. */
 export const orEmpty =
   (rule: ValueRule<string>): ValueRule<string> =>
-  (text, site) =>
-    text !== '' && rule(text, site);
+  (text, at) =>
+    text !== '' && rule(text, at);
 
 export const oneOf =
   (...allowed: string[]): ValueRule<string> =>
@@ -58,8 +58,8 @@ export const each = <Name extends string, Value>(
 export const letterFirstLabel = all(dnsLabelFault, matching(/^[a-z]/, 'must start with a letter'));
 
 /** Since 1.36 it may start with a digit. */
-export const serviceName: ValueRule<string> = (text, site) =>
-  site.releases.last >= 36 ? dnsLabelFault(text) : letterFirstLabel(text, site);
+export const serviceName: ValueRule<string> = (text, at) =>
+  at.releases.last >= 36 ? dnsLabelFault(text) : letterFirstLabel(text, at);
 
 export const portName = all(
   atMostCharacters(15),
@@ -68,8 +68,8 @@ export const portName = all(
   (text) => text.includes('--') && 'must not hold "--"',
 );
 
-export const portNumberOrName: ValueRule<number | string> = (port, site) =>
-  typeof port === 'number' ? portNumber(port, site) : portName(port, site);
+export const portNumberOrName: ValueRule<number | string> = (port, at) =>
+  typeof port === 'number' ? portNumber(port, at) : portName(port, at);
 
 /** A name that can stand in a URL. */
 export const pathSegment: ValueRule<string> = (text) =>
@@ -78,9 +78,9 @@ export const pathSegment: ValueRule<string> = (text) =>
 export const noBackstep: ValueRule<string> = (path) => path.split('/').includes('..') && 'must not hold ".."';
 export const relativePath = all((path: string) => path.startsWith('/') && 'must be a relative path', noBackstep);
 
-export const countOrPercent: ValueRule<number | string> = (value, site) =>
+export const countOrPercent: ValueRule<number | string> = (value, at) =>
   typeof value === 'number'
-    ? notNegative(value, site)
+    ? notNegative(value, at)
     : !/^\d+%$/.test(value) && 'must be a number without quotes, or a percentage such as "25%"';
 
 export const countOrShare = all(

@@ -8,7 +8,7 @@ import { EditRefused, wordPattern } from './edits.ts';
 import { nameOfMember, type SyntaxNode, resolved, type Span } from './syntax.ts';
 
 /** A value in a document. */
-export interface Site {
+export interface DocumentNode {
   document: EditableDocument;
   path: string;
   value: unknown;
@@ -83,27 +83,27 @@ export class EditableFile {
   }
 
   /** The object that a line belongs to. Without an identity, the line alone must tell. */
-  objectAt(line: number, identity?: ObjectIdentity): Site {
+  objectAt(line: number, identity?: ObjectIdentity): DocumentNode {
     const { document, fields } = this.lookAt(line);
     const named = this.objectsIn(document, identity);
     const holds = (steps: PathStep[]): boolean =>
       fields().some((field) => steps.every((step, index) => field[index] === step));
     const [steps, second] = named.length > 1 ? named.filter(holds) : named;
     if (!steps || second) throw new EditRefused('The object cannot be told apart in the text of its file.');
-    return siteOf(document, steps);
+    return nodeAt(document, steps);
   }
 
   /** The first document that is more than comments. */
-  firstObject(): Site {
+  firstObject(): DocumentNode {
     const first = this.documents.find(({ text }) => /^(?!---)[^\s#]/m.test(text));
     return this.objectAt(first ? this.lineOf(first) : 1);
   }
 
   /** The texts, numbers and booleans on a line. With `word`, only the texts that hold it. */
-  fieldsAt(line: number, word?: string): Site[] {
+  fieldsAt(line: number, word?: string): DocumentNode[] {
     const { document, fields } = this.lookAt(line);
-    const sites = fields().map((steps) => siteOf(document, steps));
-    return word === undefined ? sites : sites.filter(({ value }) => wordPattern(word).test(String(value)));
+    const nodes = fields().map((steps) => nodeAt(document, steps));
+    return word === undefined ? nodes : nodes.filter(({ value }) => wordPattern(word).test(String(value)));
   }
 
   private objectsIn(document: EditableDocument, identity?: ObjectIdentity): PathStep[][] {
@@ -143,7 +143,7 @@ export class EditableFile {
   }
 }
 
-const siteOf = (document: EditableDocument, steps: PathStep[]): Site => ({
+const nodeAt = (document: EditableDocument, steps: PathStep[]): DocumentNode => ({
   document,
   path: fieldPath('', ...steps),
   value: valueAtSteps(document.value(), steps),

@@ -31,7 +31,7 @@ const source = (required: string[], amounts: Amount[], { takesBoth = false } = {
   required: [...required, 'target'],
   values: {
     container: (name) => dnsLabel(String(name)),
-    name: (name, site) => required.includes('container') && containerResource(String(name), site),
+    name: (name, at) => required.includes('container') && containerResource(String(name), at),
   },
   relations({ target }: { target?: WrittenValue<k8s.V2MetricTarget> }): Relation[] {
     const given = amounts.filter((name) => target?.[name] !== undefined);

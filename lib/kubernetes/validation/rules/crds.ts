@@ -14,8 +14,8 @@ import {
 } from '../value-rules.ts';
 import { reviewVersions, WEBHOOK_CLIENT, WEBHOOK_SERVICE } from './admission.ts';
 
-const kindName: ValueRule<string> = (kind, site) =>
-  letterFirstLabel(kind.toLowerCase(), site) && 'may hold only letters, digits and "-", and must start with a letter';
+const kindName: ValueRule<string> = (kind, at) =>
+  letterFirstLabel(kind.toLowerCase(), at) && 'may hold only letters, digits and "-", and must start with a letter';
 
 const APPROVAL = 'api-approved.kubernetes.io';
 

@@ -6,8 +6,8 @@ import { NEEDS_SPEC } from './workloads.ts';
 
 const orAny =
   (rule: ValueRule<string>): ValueRule<string> =>
-  (text, site) =>
-    text !== '*' && rule(text, site);
+  (text, at) =>
+    text !== '*' && rule(text, at);
 
 const verb = oneOf('*', 'get', 'list', 'watch', 'create', 'update', 'patch', 'delete', 'deletecollection', 'proxy');
 

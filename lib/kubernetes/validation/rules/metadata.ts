@@ -26,7 +26,7 @@ const NAMES: Record<string, ValueRule<string>> = {
   // The name becomes the value of a label, and a CronJob's that of its Jobs with a suffix.
   'batch.Job': all(
     dnsSubdomain,
-    (name, site) => !(site.parent?.value as k8s.V1Job).spec?.manualSelector && atMostCharacters(63)(name, site),
+    (name, at) => !(at.parent?.value as k8s.V1Job).spec?.manualSelector && atMostCharacters(63)(name, at),
   ),
   'batch.CronJob': all(dnsSubdomain, atMostCharacters(52)),
   'rbac.Role': pathSegment,
@@ -65,23 +65,23 @@ const podSecurityLabel = (key: string): ValueRule<string> => {
 
 export const METADATA_RULES: RuleTable = {
   'meta.ObjectMeta': rulesFor<k8s.V1ObjectMeta>({
-    relations({ name, generateName, namespace, annotations = {}, finalizers = [], ownerReferences = [] }, site) {
+    relations({ name, generateName, namespace, annotations = {}, finalizers = [], ownerReferences = [] }, at) {
       const bytes = sumOf(Object.entries(annotations).flat(), (text) => Buffer.byteLength(text));
       // The metadata of a template has no name, and the server looks only at its labels and annotations.
-      const isObject = site.steps.length === 1;
-      const nameRule = NAMES[site.parent?.type ?? ''] ?? dnsSubdomain;
+      const isObject = at.steps.length === 1;
+      const nameRule = NAMES[at.parent?.type ?? ''] ?? dnsSubdomain;
       // A snapshot names an object by its generateName, to which the server appends five characters.
       const [field, text = ''] = name === generateName ? ['generateName', `${name?.slice(0, 47)}x`] : ['name', name];
-      const isCore = site.parent?.type.startsWith('core.');
+      const isCore = at.parent?.type.startsWith('core.');
       return [
         [
           'annotations',
           bytes > MOST_ANNOTATION_BYTES && `hold ${bytes} bytes, and at most ${MOST_ANNOTATION_BYTES} are allowed`,
         ],
-        demandedIf(isObject && name, field, name, nameRule(text, site)),
+        demandedIf(isObject && name, field, name, nameRule(text, at)),
         demandedIf(isObject && namespace, 'namespace', namespace, dnsLabel(namespace ?? '')),
         ...finalizers.map((each, index) =>
-          demandedIf(isObject, `finalizers[${index}]`, each, (isCore ? finalizer : qualifiedName)(each, site)),
+          demandedIf(isObject, `finalizers[${index}]`, each, (isCore ? finalizer : qualifiedName)(each, at)),
         ),
         [
           'ownerReferences',
@@ -101,9 +101,9 @@ export const METADATA_RULES: RuleTable = {
       ]),
   }),
   'core.Namespace': rulesFor<k8s.V1Namespace>({
-    relations: ({ metadata }, site) =>
+    relations: ({ metadata }, at) =>
       Object.entries(metadata?.labels ?? {}).map(([key, value]) =>
-        demandedIf(true, `metadata.labels[${JSON.stringify(key)}]`, value, podSecurityLabel(key)(value, site)),
+        demandedIf(true, `metadata.labels[${JSON.stringify(key)}]`, value, podSecurityLabel(key)(value, at)),
       ),
   }),
   'core.NamespaceSpec': rulesFor<k8s.V1NamespaceSpec>({ values: { finalizers: finalizer } }),

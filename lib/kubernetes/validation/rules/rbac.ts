@@ -28,8 +28,8 @@ export const RBAC_RULES: RuleTable = {
     required: ['kind', 'name'],
     values: {
       apiGroup: oneOf(GROUP),
-      kind: (kind, site) =>
-        (site.parent?.type === 'rbac.RoleBinding' ? oneOf('Role', 'ClusterRole') : oneOf('ClusterRole'))(kind, site),
+      kind: (kind, at) =>
+        (at.parent?.type === 'rbac.RoleBinding' ? oneOf('Role', 'ClusterRole') : oneOf('ClusterRole'))(kind, at),
       name: pathSegment,
     },
   }),

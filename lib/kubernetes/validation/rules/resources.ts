@@ -88,10 +88,10 @@ interface LimitRangeItem extends Partial<
 const ASCENDING = ['min', 'defaultRequest', 'default', 'max'] as const;
 const LIMIT_FIELDS = [...ASCENDING, 'maxLimitRequestRatio'] as const;
 
-const limitedResource: ValueRule<string> = (name, site) =>
-  (site.value.type === 'Pod' || site.value.type === 'Container'
+const limitedResource: ValueRule<string> = (name, at) =>
+  (at.value.type === 'Pod' || at.value.type === 'Container'
     ? containerResource
-    : resourceName([...QUOTAS, 'storage'], /^(requests\.)?hugepages-/))(name, site);
+    : resourceName([...QUOTAS, 'storage'], /^(requests\.)?hugepages-/))(name, at);
 
 function limitRelations(item: LimitRangeItem): Relation[] {
   const order = ASCENDING.flatMap((lower, index) =>
@@ -155,8 +155,8 @@ export const RESOURCE_RULES: RuleTable = {
   'core.ResourceClaim': rulesFor<k8s.CoreV1ResourceClaim>({
     required: ['name'],
     values: {
-      name: (name, site) =>
-        unknownName(name, podAround(site).resourceClaims?.map((claim) => claim.name) ?? [], 'resource claim'),
+      name: (name, at) =>
+        unknownName(name, podAround(at).resourceClaims?.map((claim) => claim.name) ?? [], 'resource claim'),
     },
   }),
   'node.Overhead': rulesFor<k8s.V1Overhead>({
@@ -201,8 +201,8 @@ export const RESOURCE_RULES: RuleTable = {
   'core.LimitRangeItem': rulesFor<LimitRangeItem>({
     required: ['type'],
     values: {
-      type: (type, site) =>
-        (type.includes('/') ? qualifiedName : oneOf('Pod', 'Container', 'PersistentVolumeClaim'))(type, site),
+      type: (type, at) =>
+        (type.includes('/') ? qualifiedName : oneOf('Pod', 'Container', 'PersistentVolumeClaim'))(type, at),
     },
     keys: each(limitedResource, ...LIMIT_FIELDS),
     relations: limitRelations,

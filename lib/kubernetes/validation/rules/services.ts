@@ -24,8 +24,8 @@ import { NEEDS_SPEC } from './workloads.ts';
 
 type ServiceSpec = WrittenValue<k8s.V1ServiceSpec>;
 
-const clusterIp: ValueRule<string> = (text, site) =>
-  text !== 'None' && ipAddress(text, site) && 'must be an IP address or "None"';
+const clusterIp: ValueRule<string> = (text, at) =>
+  text !== 'None' && ipAddress(text, at) && 'must be an IP address or "None"';
 const reachableIp = all(
   ipAddress,
   (text: string) =>
@@ -116,14 +116,14 @@ export const SERVICE_RULES: RuleTable = {
     values: {
       ...each(clusterIp, 'clusterIP', 'clusterIPs'),
       externalIPs: reachableIp,
-      loadBalancerSourceRanges: (range, site) => cidr(range.trim(), site),
+      loadBalancerSourceRanges: (range, at) => cidr(range.trim(), at),
       loadBalancerClass: qualifiedName,
       healthCheckNodePort: portNumber,
       trafficDistribution: (text) =>
         !/^Prefer(Close|SameZone|SameNode)$/.test(text) && 'must be PreferSameZone, PreferSameNode or PreferClose',
     },
     unique: { ports: ['name'], ipFamilies: [] },
-    relations(spec, site) {
+    relations(spec, at) {
       const seconds = spec.sessionAffinityConfig?.clientIP?.timeoutSeconds;
       return [
         ...typeRelations(spec),
@@ -133,7 +133,7 @@ export const SERVICE_RULES: RuleTable = {
           spec.sessionAffinity === 'ClientIP',
           'sessionAffinityConfig.clientIP.timeoutSeconds',
           seconds,
-          between(1, 86400)(seconds ?? 1, site),
+          between(1, 86400)(seconds ?? 1, at),
         ),
       ];
     },
@@ -165,11 +165,11 @@ export const SERVICE_RULES: RuleTable = {
   'discovery.Endpoint': rulesFor<k8s.V1Endpoint>({
     required: ['addresses'],
     values: {
-      addresses(address, site) {
-        const type = site.parent?.value.addressType;
+      addresses(address, at) {
+        const type = at.parent?.value.addressType;
         return (
           (type === 'IPv4' || type === 'IPv6') &&
-          (`IPv${ipFamily(address)}` === type ? reachableIp(address, site) : `must be an ${type} address`)
+          (`IPv${ipFamily(address)}` === type ? reachableIp(address, at) : `must be an ${type} address`)
         );
       },
       hostname: dnsLabel,

@@ -98,9 +98,9 @@ export const WORKLOAD_RULES: RuleTable = {
   }),
   'apps.DaemonSetUpdateStrategy': rulesFor<k8s.V1DaemonSetUpdateStrategy>({
     // With OnDelete the server does not look at rollingUpdate.
-    relations({ type, rollingUpdate: { maxSurge = 0, maxUnavailable = 1 } = {} }, site) {
+    relations({ type, rollingUpdate: { maxSurge = 0, maxUnavailable = 1 } = {} }, at) {
       if (type && type !== 'RollingUpdate') return [];
-      const [surge, unavailable] = [countOrShare(maxSurge, site), countOrShare(maxUnavailable, site)];
+      const [surge, unavailable] = [countOrShare(maxSurge, at), countOrShare(maxUnavailable, at)];
       return [
         demandedIf(true, 'rollingUpdate.maxSurge', maxSurge, surge),
         demandedIf(true, 'rollingUpdate.maxUnavailable', maxUnavailable, unavailable),
