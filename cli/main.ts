@@ -1,8 +1,8 @@
-import yargs from 'yargs';
+import yargs, { type Argv } from 'yargs';
 import { messageOf, UsageError } from '../lib/support/errors.ts';
 import { VERSION } from '../lib/support/package-files.ts';
 import { printable } from '../lib/support/text.ts';
-import { forYargs } from './command.ts';
+import { commandName, forYargs } from './command.ts';
 import { catalogCommand } from './commands/catalog.ts';
 import { completionCommand } from './commands/completion.ts';
 import { diffCommand } from './commands/diff.ts';
@@ -32,6 +32,14 @@ export const COMMANDS = [
   completionCommand,
 ];
 
+/** yargs lays out the help before it runs any command but a default one, and that is a tenth of a small run. */
+function parserOf(args: string[], program: string): Argv {
+  const named = COMMANDS.find((command) => commandName(command) === args[0]);
+  if (named && !args.includes('--help') && !args.includes('-h'))
+    return yargs(args.slice(1)).command(forYargs({ ...named, usage: named.usage.replace(/^\w+/, '$$0') }));
+  return yargs(args).command(COMMANDS.map(forYargs)).demandCommand(1, `Name a command, such as "${program} run"`);
+}
+
 /** `program` is what the user typed to start it. */
 export async function main(args: string[], program: string): Promise<void> {
   if (args[0] === '__complete') {
@@ -39,18 +47,16 @@ export async function main(args: string[], program: string): Promise<void> {
     return;
   }
   try {
-    await yargs(withValuesApart(args, program))
+    await parserOf(withValuesApart(args, program), program)
       .scriptName(program)
       .locale('en')
       .parserConfiguration({ 'dot-notation': false, 'boolean-negation': false })
       .usage('Read-only certification of Kubernetes workloads and operators.\n\nUsage: $0 <command> [flags]')
-      .command(COMMANDS.map(forYargs))
       .example([
         ['$0 run -n shop', 'Certify a namespace of the current cluster'],
         ['$0 run --from deploy/', 'Certify manifests'],
         ['$0 run --help', "A command's flags and examples"],
       ])
-      .demandCommand(1, `Name a command, such as "${program} run"`)
       .strict()
       .check(refuseEmptyPaths)
       .version(VERSION)

@@ -60,6 +60,19 @@ describe('units', () => {
       b: 'incomplete',
     }));
 
+  it('are all incomplete when a check breaks down, since what it missed could be in any', () => {
+    const broken = { ...CHECKS[0], id: 'broken', run: () => expect.fail('broken') };
+    expect(verdicts(certify({ a: [web], b: [web] }, { selected: [...CHECKS, broken] }))).to.eql({
+      a: 'incomplete',
+      b: 'incomplete',
+    });
+  });
+
+  it('are not applicable if only an advisory check examined something, and that was no workload', () => {
+    const config = { checks: { advisory: ['labels-selector-matches'] } };
+    expect(verdicts(certify({ a: [web], b: [service] }, { config }))).to.eql({ a: 'certified', b: 'not-applicable' });
+  });
+
   it('get no verdict when the scope leaves them out, unless -n only placed them', () => {
     const groups = { a: [web], b: [deployment('web', {}, { image: 'nginx' }, { namespace: 'ops' })] };
     const config = { targets: { namespaces: ['shop'] } };

@@ -34,6 +34,11 @@ describe('reading a report', () => {
 
   const small = textOf(mixedReport());
 
+  it('takes a check for failed that says so, whatever its counts say', async () => {
+    const { report } = await load(small.replace(/"nonCompliant": ?\d+/g, '"nonCompliant": 0'));
+    expect(report.verdict).to.equal('not-certified');
+  });
+
   it('takes the verdict from the checks, whatever the file says', async () => {
     const { report, asSaved } = await load(small.replace('"not-certified"', '"certified"'));
     expect([report.verdict, asSaved.verdict]).to.eql(['not-certified', 'certified']);
