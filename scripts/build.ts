@@ -5,6 +5,7 @@ import { ON_DEMAND_MODULES } from '../lib/support/on-demand.ts';
 import { buildPages } from './build-pages.ts';
 import { licencesOf, packagesBehind } from './bundled-packages.ts';
 import { fewChunks } from './few-chunks.ts';
+import { loadOnCall } from './load-on-call.ts';
 
 rmSync('dist', { recursive: true, force: true });
 // Every library is bundled: finding and compiling their many files would be much of a small run, and installing them
@@ -15,7 +16,7 @@ const { metafile } = await build({
   bundle: true,
   // Dynamic imports become chunks, so a run on files never loads the cluster client.
   splitting: true,
-  plugins: [fewChunks('index.ts')],
+  plugins: [fewChunks('index.ts'), loadOnCall('string-width', 'wrap-ansi')],
   // Less to compile at each start. Names stay, so that a stack trace can be read.
   minifyWhitespace: true,
   minifySyntax: true,
