@@ -107,11 +107,13 @@ async function* differencesOf(
     );
   }
   const { policies } = asSaved;
-  const policyChecks = policies ? (await import('../lib/run/policies.ts')).checksOfReport(policies) : [];
+  const compilePolicies = policies && (await import('../lib/run/policies.ts')).checksOfReport;
+  const policyChecks = compilePolicies?.(policies ?? []) ?? [];
   const pluginChecks = await loadPlugins(plugins, [...checks, ...policyChecks], config.pluginSettings);
   const catalog = [...checks, ...policyChecks, ...pluginChecks];
   const plan = planChecks(catalog, config, selection.checks);
-  const repeated = certifySnapshot(snapshot, { catalog, config, plan, policies, allObjects: selection.allObjects });
+  const { allObjects } = selection;
+  const repeated = certifySnapshot(snapshot, { catalog, config, plan, policies, compilePolicies, allObjects });
   yield* reportDifferences(asSaved, repeated);
 }
 

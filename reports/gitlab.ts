@@ -1,6 +1,7 @@
 // gl-code-quality-report.json, which GitLab shows in a merge request.
 import type { Report, ReportObject } from '../lib/report/report.ts';
 import { shortened } from '../lib/support/text.ts';
+import { onlyNew } from './change/only-new.ts';
 import { fingerprintOf, type Notice, NOTICE_ID, noticesOf } from './notices.ts';
 import { pathInRepository } from './repository-path.ts';
 import { oneLine, subjectOf } from './wording.ts';
@@ -30,7 +31,8 @@ function* entriesOf(report: Report): Generator<CodeQualityIssue> {
     yield { ...notice, check: NOTICE_ID, standIn: 'kube-certify', fingerprint };
 }
 
-export function* render(report: Report): Generator<string> {
+export function* render(whole: Report): Generator<string> {
+  const report = onlyNew(whole);
   let separator = '';
   yield '[';
   for (const { check, text, level, location, standIn, fingerprint } of entriesOf(report)) {

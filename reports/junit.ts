@@ -3,6 +3,7 @@ import type { CheckReport, Report, ReportObject, UnseenEntry } from '../lib/repo
 import { groupBy } from '../lib/support/collections.ts';
 import { plural, printable, shortened } from '../lib/support/text.ts';
 import { acceptanceText, NARROWED, problemsWith, problemText, unseenOf, waiverText } from './caveats.ts';
+import { onlyNew } from './change/only-new.ts';
 import { type ControlReport, CONTROL_LABELS, countsText, evidenceOf } from './controls.ts';
 import { renderingOf, unitsOf } from './units.ts';
 import {
@@ -181,11 +182,12 @@ function caseXml({ suite, name, outcome, type, message, lines = [] }: TestCase):
   return `    <testcase${attributes({ classname: `kube-certify.${suite}`, name, time: 0 })}>${body}</testcase>\n`;
 }
 
-export function* render(report: Report): Generator<string> {
+export function* render(whole: Report): Generator<string> {
+  const report = onlyNew(whole);
   const cases = [
     ...runCases(report),
-    ...unitCases(report),
-    ...controlCases(report),
+    // Their verdicts rest on old findings too.
+    ...(report.change?.findings ? [] : [...unitCases(report), ...controlCases(report)]),
     ...report.checks.map(checkCase),
     ...notCoveredCases(report),
   ];
@@ -194,7 +196,7 @@ export function* render(report: Report): Generator<string> {
     source: sourceOf(report),
     scope: scopeOf(report),
     selection: selectionOf(report),
-    coverage: coverageSentence(report),
+    coverage: coverageSentence(whole),
     snapshot: report.snapshot.digest,
   }).flatMap(([name, value]) => (value ? [`      <property${attributes({ name, value })}/>\n`] : []));
   const timestamp = report.snapshot.takenAt.slice(0, 19);

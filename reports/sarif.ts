@@ -3,6 +3,7 @@ import type { CheckReport, Report, ReportObject } from '../lib/report/report.ts'
 import { unique } from '../lib/support/collections.ts';
 import { listed, printable, shortened } from '../lib/support/text.ts';
 import { NARROWED, NOT_COVERED, problemsWith, problemText, waiverText } from './caveats.ts';
+import { onlyNew } from './change/only-new.ts';
 import { TextFixes } from './sarif-fixes.ts';
 import { fingerprintOf, levelOf, type Notice, NOTICE_ID, noticesOf } from './notices.ts';
 import { pathInRepository } from './repository-path.ts';
@@ -156,8 +157,10 @@ function notificationsOf(report: Report, notices: Notice[], total: number): obje
   }));
 }
 
-export function* render(report: Report): Generator<string> {
-  const { tool, verdict, checks, snapshot, notCovered, coverage, units } = report;
+export function* render(whole: Report): Generator<string> {
+  const report = onlyNew(whole);
+  const { tool, verdict, checks, snapshot, notCovered, units } = report;
+  const { coverage } = whole;
   const notices = noticesOf(report);
   const total = checks.reduce((sum, { counts }) => sum + counts.nonCompliant + counts.waived, notices.length);
   const rules = [...checks.map(ruleOf), ...(notices.length > 0 ? [NOTICE_RULE] : [])];

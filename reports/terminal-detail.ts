@@ -30,14 +30,14 @@ export const LEVELS: Detail[] = [
   { edits: true, findings: { mandatory: 5, advisory: 1 }, problems: 5, unseen: 2, units: 5, allUnits: false },
   { edits: false, findings: { mandatory: 3, advisory: 0 }, problems: 3, unseen: 1, units: 3, allUnits: false },
   { edits: false, findings: { mandatory: 1, advisory: 0 }, problems: 2, unseen: 1, units: 0, allUnits: false },
-  {
+  ...[4, 3, 2, 1].map((checks) => ({
     edits: false,
     findings: { mandatory: 1, advisory: 0 },
-    checks: 4,
+    checks,
     problems: 2,
     unseen: 0,
     units: 0,
     allUnits: false,
-  },
+  })),
   { edits: false, findings: { mandatory: 0, advisory: 0 }, problems: 1, unseen: 0, units: 0, allUnits: false },
 ];

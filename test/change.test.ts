@@ -5,8 +5,8 @@ import { checkout, gitIn, pathWith } from './support/checkout.ts';
 import { documents } from './support/checks.ts';
 import { beforeWithPrograms } from './support/cluster.ts';
 import { workspace } from './support/command.ts';
-import { deployment, object } from './support/objects.ts';
-import { chart, configMap, fluxKustomization, helmIn, locateRenderers } from './support/repository.ts';
+import { clusterObject, deployment, object } from './support/objects.ts';
+import { application, chart, configMap, fluxKustomization, helmIn, locateRenderers } from './support/repository.ts';
 
 const PRIVILEGED = { securityContext: { privileged: true } };
 const web = (container = {}) => deployment('web', {}, { image: 'reg.example/web:1.0', ...container });
@@ -82,13 +82,101 @@ describe('--since', () => {
   it('renders every unit for a plain manifest only if that bears on the change', async () => {
     const service = (app) => object('v1', 'Service', 'front', { spec: { selector: { app }, ports: [{ port: 80 }] } });
     const edits = { 'prod/kustomization.yaml': overlay('replicas: [{name: web, count: 3}]') };
-    expect((await after({ ...SHOP, 'plain.yaml': service('other') }, edits)).rendered).not.to.include('staging');
-    expect((await after({ ...SHOP, 'plain.yaml': service('web') }, edits)).rendered).to.include('staging');
+    expect((await after({ ...SHOP, 'plain.yaml': service('other') }, edits)).rendered).not.to.include('till');
+    expect((await after({ ...SHOP, 'plain.yaml': service('web') }, edits)).rendered).to.include('till');
   });
 
   it('does not take a new overlay for the one that it replaces', async () => {
     const { status } = await after(SHOP, { staging: null, 'edge/kustomization.yaml': overlay() });
     expect(status).to.equal(1);
+  });
+
+  it('keeps the findings of a unit that only moves to another folder', async () => {
+    const app = fluxKustomization('web', { path: 'base' });
+    expect((await after({ ...SHOP, 'a/web.yaml': app }, { a: null, 'b/web.yaml': app })).status).to.equal(0);
+  });
+
+  it('counts the findings of a file that an application begins to deploy', async () => {
+    const files = { 'flux.yaml': fluxKustomization('web', { path: 'web' }), 'web/till.yaml': deployment('till') };
+    const { fresh } = await after(
+      { ...files, 'web/web.yaml': web(), '.sourceignore': 'web.yaml' },
+      { '.sourceignore': null },
+    );
+    expect(fresh).to.eql(['images-digest-pinned web']);
+  });
+
+  it('takes the working tree for the branch that it will be merged into', async () => {
+    const source = { path: 'till', targetRevision: 'prod', helm: { valueFiles: ['prod.yaml'] } };
+    const place = checkout({ ...chart('till'), 'till/prod.yaml': 'a: a1', 'app.yaml': application('live', source) });
+    place.git('branch', 'prod');
+    place.edit({ 'till/prod.yaml': 'a: a2' });
+    for (const ref of ['prod', place.git('rev-parse', 'prod')])
+      expect((await since(place, undefined, ref)).change.objects.map(({ unit }) => unit)).to.eql(['live']);
+  });
+
+  it('follows a remote base into the checkout', async () => {
+    const place = checkout({ ...SHOP, 'edge/kustomization.yaml': 'resources: ["https://git.test/shop.git//base"]' });
+    place.git('remote', 'add', 'origin', 'https://git.test/shop');
+    place.edit({ 'base/web.yaml': web(PRIVILEGED) });
+    expect((await since(place)).fresh).to.include('pod-security-baseline edge');
+  });
+
+  it('runs a program once on what is the same in both states', async () => {
+    const files = {
+      'cluster/kustomization.yaml': 'resources: [apps.yaml]',
+      'cluster/apps.yaml': fluxKustomization('prod', { path: 'prod' }),
+    };
+    const { rendered, fresh } = await after(
+      { ...SHOP, ...files },
+      { 'base/web.yaml': web(PRIVILEGED), 'kube-certify.yaml': 'variables: {A: b}' },
+    );
+    expect(rendered.filter((name) => ['cluster', 'till'].includes(name))).to.eql(['cluster', 'till']);
+    expect(fresh).to.have.length(2);
+  });
+
+  it('judges each state by its own policies', async () => {
+    const admission = (kind, spec) => clusterObject('admissionregistration.k8s.io/v1', kind, 'names', { spec });
+    const rule = { apiGroups: ['apps'], apiVersions: ['v1'], operations: ['CREATE'], resources: ['deployments'] };
+    const policy = (length) => [
+      admission('ValidatingAdmissionPolicy', {
+        matchConstraints: { resourceRules: [rule] },
+        validations: [{ expression: `size(object.metadata.name) > ${length}`, message: 'Too short' }],
+      }),
+      admission('ValidatingAdmissionPolicyBinding', { policyName: 'names', validationActions: ['Deny'] }),
+    ];
+    const place = checkout({
+      'kube-certify.yaml': 'policies: [policy.yaml]',
+      'policy.yaml': policy(3),
+      'apps.yaml': [web(), deployment('till')],
+    });
+    place.edit({ 'policy.yaml': `# Names\n${documents(policy(3))}` });
+    expect((await since(place, ['--from', 'apps.yaml'])).status).to.equal(0);
+    place.edit({ 'policy.yaml': policy(4) });
+    const { status, fresh } = await since(place, ['--from', 'apps.yaml', '--save-snapshot', 'out/saved.jsonl']);
+    expect([status, fresh.length]).to.eql([1, 2]);
+    expect((await place.cli(['verify', 'out/report.json', '--from', 'out/saved.jsonl'])).status).to.equal(0);
+  });
+
+  it('shows CI systems only what is new', async () => {
+    const place = checkout({ 'web.yaml': web(), 'till.yaml': deployment('till'), 'tools/main.jsonnet': '{}' });
+    const shown = async () => {
+      await since(place, [
+        '--from',
+        '.',
+        '--checks',
+        'pod-security-baseline || images-digest-pinned',
+        '--format',
+        'junit,sarif,gitlab',
+      ]);
+      return [
+        / failures="\d+" errors="\d+"/.exec(place.read('out/junit.xml'))[0],
+        JSON.parse(place.read('out/report.sarif')).runs[0].results.map(({ ruleId }) => ruleId),
+        JSON.parse(place.read('out/gl-code-quality-report.json')).map((issue) => issue.check_name),
+      ];
+    };
+    expect(await shown()).to.eql([' failures="0" errors="0"', [], []]);
+    place.edit({ 'till.yaml': deployment('till', {}, PRIVILEGED) });
+    expect(await shown()).to.eql([' failures="1" errors="0"', ['pod-security-baseline'], ['pod-security-baseline']]);
   });
 
   it('works from outside the checkout, and with absolute paths', async () => {
@@ -120,6 +208,22 @@ describe('--since', () => {
       const files = { ...needing('file://../lib'), ...library('lib') };
       const { fresh } = await after(files, { 'lib/templates/web.yaml': web(PRIVILEGED) }, ['--from', 'till']);
       expect(fresh).to.eql(['pod-security-baseline till']);
+    });
+
+    it('the chart beside it that the checkout publishes, unless the change edits that one', async () => {
+      const place = checkout({ ...needing('https://shop.github.io/charts'), ...library('lib') });
+      const statusWith = async (remote, edits) => {
+        place.git('config', 'remote.origin.url', remote);
+        place.git('reset', '--hard');
+        place.edit(edits);
+        return (await since(place)).status;
+      };
+      const values = { 'till/values.yaml': 'a: a1\nb: b0\nc: c0' };
+      const release = { 'lib/Chart.yaml': 'apiVersion: v2\nname: lib\nversion: 1.0.1' };
+      expect(await statusWith('git@github.com:Shop/charts.git', values)).to.equal(0);
+      expect(await statusWith('git@github.com:Shop/charts.git', release)).to.equal(0);
+      expect(await statusWith('git@github.com:Shop/charts.git', { ...values, ...release })).to.equal(3);
+      expect(await statusWith('git@github.com:other/charts.git', values)).to.equal(3);
     });
 
     it('a built dependency, which Git ignores', async () => {
@@ -207,6 +311,44 @@ describe('--since', () => {
         expect([status, change.unseen.length]).to.eql([3, 1]);
       });
 
+    it('is incomplete if it edits a file that an application, a set or another tool would read', async () => {
+      const sources = (file) => [
+        { repoURL: 'https://charts.test', chart: 'db', targetRevision: '1.0.0', helm: { valueFiles: [file] } },
+        { repoURL: 'https://git.test/shop.git', ref: 'values' },
+      ];
+      const set = (name, generator, spec) =>
+        object('argoproj.io/v1alpha1', 'ApplicationSet', name, {
+          spec: { generators: [generator], template: { metadata: { name: '{{name}}' }, spec } },
+        });
+      const git = { git: { repoURL: 'https://git.test/shop.git', files: [{ path: 'teams/**/config.json' }] } };
+      const flux = (kind, name, spec) => object('fluxcd.controlplane.io/v1', kind, name, { spec });
+      const provider = (tag) =>
+        flux('ResourceSetInputProvider', 'pulls', { type: 'GitHubPullRequest', defaultValues: { tag } });
+      const place = checkout({
+        'apps.yaml': [
+          application('db', undefined, { sources: sources('$values/db/values.yaml') }),
+          set('addons', { clusters: {} }, { sources: sources('$values/env/{{ name }}/values.yaml') }),
+          set('teams', { matrix: { generators: [{ clusters: {} }, git] } }, { source: { path: '{{path}}' } }),
+          flux('ResourceSet', 'previews', { inputsFrom: [{ name: 'pulls' }], resources: [web()] }),
+        ],
+        'provider.yaml': provider('a'),
+        'tools/helmfile.yaml': 'releases: [{name: db, chart: vendor/db, values: [../shared/db.yaml]}]',
+      });
+      for (const [edits, names] of [
+        [{ 'db/values.yaml': 'a: 1', 'teams/a/b/config.json': '{}' }, ['db', 'teams']],
+        [
+          { 'env/prod/values.yaml': 'a: 1', 'shared/db.yaml': 'a: 1', 'provider.yaml': provider('b') },
+          ['addons', 'previews', 'tools'],
+        ],
+        [{ 'env/prod/other.yaml': 'a: 1', 'mkdocs.yml': 'a: 1' }, []],
+      ]) {
+        place.commit();
+        place.edit(edits);
+        const { change, report } = await since(place);
+        expect(change.unseen.map((index) => report.coverage.unseen[index].name)).to.have.members(names);
+      }
+    });
+
     it('is incomplete if it edits a file of a unit that still does not render', async () => {
       const files = { ...SHOP, 'prod/kustomization.yaml': overlay('components: [../gone]') };
       expect((await after(files, { 'till/values.yaml': 'a: a1\nb: b0\nc: c0' })).status).to.equal(0);
@@ -225,7 +367,7 @@ describe('--since', () => {
     place.edit({ 'flux.yaml': [app('web', 'latest'), app('till', 'v1')] });
     const { fresh, change, rendered } = await since(place);
     expect([fresh, change.units]).to.eql([['images-no-floating-tag web'], { changed: ['web'], unchanged: 1 }]);
-    expect(rendered).to.eql(['web', 'web']);
+    expect(rendered).to.eql(['web']);
   });
 
   describe('says what to run', () => {

@@ -102,6 +102,22 @@ describe('the charts of a repository', () => {
     expect(JSON.stringify(report)).to.include('b=set').and.not.include('hunter2');
   });
 
+  it('are told every form of the version when they ask for APIs', async () => {
+    const fields = ['GitVersion', 'Version', 'String', 'Minor'].map(
+      (name) => `{{ .Capabilities.KubeVersion.${name} }}`,
+    );
+    const image = `web:${fields.join('_')}_{{ .Capabilities.APIVersions.Has "policy/v1beta1" }}`;
+    const { pods } = await read(
+      { ...chart('web'), 'web/templates/pod.yaml': podText('web', image) },
+      { kubeVersion: '1.33' },
+    );
+    expect(pods).to.eql(['web: default/web web:v1.33.0_v1.33.0_v1.33.0_33_false']);
+  });
+
+  it('take the name that --release gives, if --from names them', async () => {
+    expect((await read(chart('.'), { release: 'shop' })).pods).to.eql(['.: default/shop web:a0-b0-c0']);
+  });
+
   it('are told the release, its APIs and those of the CRDs in the input', async () => {
     const has = (api) => `{{ .Capabilities.APIVersions.Has "${api}" }}`;
     const asked = ['apps/v1/DaemonSet', 'shop.test/v1/Till', 'extra.test/v1', 'resource.k8s.io/v1/DeviceClass'];

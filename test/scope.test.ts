@@ -135,6 +135,26 @@ describe('what a deployed kustomization leaves unused', () => {
   });
 });
 
+describe('a workload that no kustomization uses', () => {
+  beforeWithPrograms(locateRenderers);
+
+  it('is a patch if no cluster would take it, and else unseen', async () => {
+    const workload = (name, container, more = {}) =>
+      object('apps/v1', 'Deployment', name, {
+        spec: { ...more, template: { spec: { containers: [{ name: 'main', ...container }] } } },
+      });
+    const result = await read({
+      'kustomization.yaml': 'resources: [pod.yaml]',
+      'pod.yaml': podText('web'),
+      'image_patch.yaml': workload('named', { image: 'web:2' }),
+      'env.yaml': workload('bare', { env: [] }),
+      'other.yaml': workload('other', { image: 'web:2' }),
+      'whole_patch.yaml': workload('whole', { image: 'web:2' }, { selector: { matchLabels: { a: 'b' } } }),
+    });
+    expect(projects(result)).to.eql(['Deployment other', 'Deployment whole']);
+  });
+});
+
 describe('a Component that no overlay takes', () => {
   beforeWithPrograms(locateRenderers);
   const component = (text) => ({
@@ -183,6 +203,14 @@ describe("another tool's sources", () => {
     expect(result.report.coverage.unseen.filter(({ cause }) => cause === 'other-tool')).to.have.length(7);
     expect(podsOf(result)).to.eql(['plain']);
     expect(messages(result).filter((text) => !text.includes('d/base '))).to.eql([]);
+  });
+
+  it('are not unseen again if an application leaves their folder to a plugin', async () => {
+    const result = await read({
+      'app.yaml': application('web', { path: 'web', plugin: {} }),
+      'web/main.jsonnet': '{}',
+    });
+    expect(projects(result)).to.eql(['Application web']);
   });
 
   it('are not what a manifest carries as text, or what a kustomization takes', async () => {

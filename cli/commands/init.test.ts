@@ -1,9 +1,11 @@
 import { expect } from 'chai';
 import { loadConfig } from '../../lib/config/load.ts';
+import { pathWith } from '../../test/support/checkout.ts';
 import { documents, fixture } from '../../test/support/checks.ts';
 import { useRecordedCluster } from '../../test/support/cluster.ts';
 import { workspace } from '../../test/support/command.ts';
 import { deployment } from '../../test/support/objects.ts';
+import { fluxKustomization, locateRenderers } from '../../test/support/repository.ts';
 
 const env = [{ name: 'AGENT_IMAGE', value: 'quay.io/team/agent:1' }];
 const files = { 'web.yaml': documents([deployment('web', {}, { image: 'nginx', env })]) };
@@ -66,6 +68,19 @@ describe('init', () => {
     const { units, coverage } = (await run(['--from', 'in'])).report;
     expect(units.map(({ name }) => name)).to.eql(['in/gate']);
     expect(coverage.unseen.map(({ kind, name }) => `${kind} ${name}`)).to.eql(['Application cluster-1']);
+  });
+
+  it('drafts the variables that come from a Secret, and they make the run complete', async () => {
+    const postBuild = { substituteFrom: [{ kind: 'Secret', name: 'vars' }] };
+    const { cli, run, read, write } = workspace({
+      'flux.yaml': documents([fluxKustomization('web', { path: 'web', postBuild })]),
+      'web/web.yaml': documents([deployment('web', {}, { image: 'reg.example/web:${TAG}' })]),
+    });
+    const env = { PATH: pathWith(locateRenderers()) };
+    await cli(['init', '--from', '.'], { env });
+    write('kube-certify.yaml', read('kube-certify.yaml').replace('# "TAG"', '"TAG"'));
+    const { config, coverage } = (await run(['--from', '.'], { env })).report;
+    expect([config.variables, coverage.unseen]).to.eql([{ TAG: 'stand-in' }, []]);
   });
 
   it("keeps the flags as keys, with paths from the config's folder", async () => {

@@ -1,12 +1,14 @@
 // From a snapshot, a config and a plan to a report. It reads nothing else, not even the clock.
 import type { Check } from '../check/check.ts';
 import type { Config } from '../config/config.ts';
+import { POLICY_SUITE } from '../config/profiles.ts';
 import type { KubeObject } from '../kubernetes/api/objects.ts';
 import type { Report } from '../report/report.ts';
 import { evidenceOf, runVerdictOf } from '../report/verdict.ts';
-import { earlierOf } from '../snapshot/earlier.ts';
+import { earlierOf, type Since } from '../snapshot/earlier.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
 import { sumOf } from '../support/collections.ts';
+import { UsageError } from '../support/errors.ts';
 import { interruptibly } from '../support/interrupt.ts';
 import { VERSION } from '../support/package-files.ts';
 import { withAttestations } from './attestations.ts';
@@ -34,6 +36,8 @@ export interface Certification {
   plan: Plan;
   /** The ValidatingAdmissionPolicies behind the catalog's policy checks, with all that they depend on. */
   policies?: KubeObject[];
+  /** Makes checks of such policies, for an earlier state that had others. */
+  compilePolicies?: (policies: KubeObject[]) => Check[];
   /** List every compliant object, not only the first hundred of each check. */
   allObjects?: boolean;
 }
@@ -113,15 +117,30 @@ function reportOn(
   };
 }
 
+/** The earlier state is judged by its own config and policies. */
+function asItWas(certification: Certification, { config, policies }: Since): Certification {
+  const { catalog: all, compilePolicies, plan } = certification;
+  const catalog =
+    policies && compilePolicies
+      ? [...all.filter(({ suite }) => suite !== POLICY_SUITE), ...compilePolicies(policies)]
+      : all;
+  const own = config ?? certification.config;
+  return config || policies
+    ? { ...certification, catalog, config: own, plan: planChecks(catalog, own, plan.expression) }
+    : certification;
+}
+
 function reportWithChange(snapshot: Snapshot, certification: Certification, onFinding?: OnFinding): Report {
-  const { catalog, plan } = certification;
   const report = reportOn(snapshot, certification, onFinding);
-  const change = changeOf(snapshot, report, (earlier, config) =>
-    reportOn(
-      earlier,
-      config ? { ...certification, config, plan: planChecks(catalog, config, plan.expression) } : certification,
-    ),
-  );
+  const change = changeOf(snapshot, report, (earlier, since) => {
+    try {
+      return reportOn(earlier, asItWas(certification, since));
+    } catch (error) {
+      // The earlier config may name a check that is gone.
+      if (error instanceof UsageError) return reportOn(earlier, certification);
+      throw error;
+    }
+  });
   return { ...report, change };
 }
 

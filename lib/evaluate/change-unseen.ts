@@ -1,10 +1,13 @@
 // Of what a run could not see, the part that the change has a share in. What was unseen before and is untouched, is not.
+import { posix } from 'node:path';
 import { groupOf, type KubeObject } from '../kubernetes/api/objects.ts';
+import { FLUX_RESOURCE_SET } from '../kubernetes/pods/installers.ts';
 import type { Report, UnseenEntry } from '../report/report.ts';
 import type { Since } from '../snapshot/earlier.ts';
 import type { Entry, Snapshot } from '../snapshot/snapshot.ts';
 import { groupBy, hasFields } from '../support/collections.ts';
 import { valueAt } from '../support/field-path.ts';
+import { escapeRegExp } from '../support/text.ts';
 import type { EntryChange } from './change-objects.ts';
 
 type ListedProblem = Report['problems'][number];
@@ -17,6 +20,8 @@ export interface ChangeEvidence {
 
 /** What another tool may read besides its own sources. Not so the settings in a folder such as .github. */
 const VALUE_FILE = /^(?!(.*\/)?\.\w[^/]*\/).*\.(ya?ml|json|gotmpl|tpl|env|properties)$/;
+
+const PROVIDER = 'ResourceSetInputProvider';
 
 const identityOf = (unit: string | undefined, kind: string, namespace: string | undefined, name: string): string =>
   JSON.stringify([unit, kind, namespace, name]);
@@ -31,10 +36,37 @@ const referencesIn = (value: unknown): unknown[] =>
 
 /** Whether an installer's reference may mean the object: a source, a ConfigMap, or a Secret and what makes one. */
 function mayMean(reference: unknown, installer: KubeObject, { apiVersion, kind, metadata }: KubeObject): boolean {
-  const wanted = valueAt(reference, 'kind');
+  const wanted = valueAt(reference, 'kind') ?? (installer.kind === FLUX_RESOURCE_SET.kind && PROVIDER);
   const namespace = valueAt(reference, 'namespace') ?? installer.metadata.namespace;
-  const isTaken = kind === 'ConfigMap' || kind.endsWith('Secret') || groupOf(apiVersion).startsWith('source.');
+  const isTaken =
+    kind === 'ConfigMap' || kind === PROVIDER || kind.endsWith('Secret') || groupOf(apiVersion).startsWith('source.');
   return isTaken && typeof wanted === 'string' && kind.endsWith(wanted) && namespace === metadata.namespace;
+}
+
+/** The paths of the folders, values files and generators' files that a spec names. A path in values is a container's. */
+function pathsIn(value: unknown, isPath = false): string[] {
+  if (typeof value === 'string') return isPath ? [value] : [];
+  if (Array.isArray(value)) return value.flatMap((item) => pathsIn(item, isPath));
+  return Object.entries(hasFields(value) ? value : {}).flatMap(([key, child]) =>
+    /^(values(Object)?|patches|postRenderers)$/.test(key) ? [] : pathsIn(child, /^(path|values?Files)$/.test(key)),
+  );
+}
+
+/** Matches all that a path may mean, from the repository's root. Nothing for one that could mean every file. */
+function patternOf(path: string): RegExp | undefined {
+  const parts = path
+    .replace(/\{\{.*?\}\}|<<.*?>>|\$\{?ARGOCD_\w+\}?/g, '*')
+    .replace(/^(\$[\w-]+|\.)?\/|\/$/g, '')
+    .replace(/^.*\.\.\//, '*')
+    .split(/\*+\/?/);
+  return /\w/.test(parts.join('')) ? new RegExp(`^${parts.map(escapeRegExp).join('.*')}(/|$)`) : undefined;
+}
+
+/** An application that got no further than its first source, or a set, has not said which files it would read. */
+function mayReadOneOf(files: string[], { object, installs }: Entry): boolean {
+  if (installs?.units.length && !valueAt(object.spec, 'sources')) return false;
+  const patterns = pathsIn(object.spec).flatMap((path) => patternOf(path) ?? []);
+  return patterns.some((pattern) => files.some((file) => pattern.test(file)));
 }
 
 /** By `identityOf`, the objects that changed, and the installers that take something that did. */
@@ -52,8 +84,19 @@ function changedIdentities({ since, snapshot, differences }: ChangeEvidence): Se
     since.touchedInstallers.some(
       ({ kind, name, file }) => kind === object.kind && name === object.metadata.name && file === origin?.file,
     );
+  const { source } = snapshot.header;
+  const prefix = (source.type === 'files' && source.repositoryPrefix) || '.';
+  const valueFiles = since.changedFiles.map((file) => posix.join(prefix, file)).filter((file) => VALUE_FILE.test(file));
+  const editsCluster = differences.some(
+    ({ entry }) => entry.object.metadata.labels?.['argocd.argoproj.io/secret-type'] === 'cluster',
+  );
   const takers = snapshot.entries.filter(
-    (entry) => entry.installs?.unseen && (takesChangedObject(entry) || deploysChangedFile(entry)),
+    (entry) =>
+      entry.installs?.unseen &&
+      (takesChangedObject(entry) ||
+        deploysChangedFile(entry) ||
+        mayReadOneOf(valueFiles, entry) ||
+        (editsCluster && entry.installs.cause === 'needs-clusters')),
   );
   return new Set([...differences.map(({ entry }) => entry), ...takers].map(identityOfEntry));
 }
@@ -78,7 +121,8 @@ export function unseenOfChange(
     const identity = identityOf(unit, kind, namespace, name);
     if (objects.has(identity)) return changed.has(identity);
     // It is a file, a unit, or a project of another tool that goes by its folder. Skaffold only names images.
-    const mayTake = (file: string): boolean => kind !== 'Skaffold' && (name === '.' || file.startsWith(`${name}/`));
+    const isProject = entry.cause === 'other-tool' && kind !== 'Skaffold';
+    const mayTake = (file: string): boolean => isProject && (name === '.' || file.startsWith(`${name}/`));
     return isEdited(entry) || !digests.has(entry.digest) || valueFiles.some(mayTake);
   };
   function newAmong<Item>(

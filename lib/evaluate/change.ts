@@ -1,30 +1,41 @@
 // The part of a report that says what the input changes, and under --since what is newly wrong.
-import type { Config } from '../config/config.ts';
+import { posix } from 'node:path';
 import type { ChangeReport } from '../report/change-schema.ts';
 import { compareReports } from '../report/compare.ts';
 import { familyOf } from '../report/fingerprint.ts';
 import type { CheckReport, Report, ReportObject } from '../report/report.ts';
 import { evidenceOfCheck, verdictOf } from '../report/verdict.ts';
-import { earlierOf } from '../snapshot/earlier.ts';
+import { type Earlier, earlierOf, type Since } from '../snapshot/earlier.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
 import { groupBy, unique, uniqueSorted } from '../support/collections.ts';
-import { UsageError } from '../support/errors.ts';
 import { fieldChanges } from '../support/field-changes.ts';
 import { Scope } from '../views/scope.ts';
 import { changedObjectOf, type EntryChange, differencesIn } from './change-objects.ts';
 import { type ChangeEvidence, unseenOfChange } from './change-unseen.ts';
 
-/** Judges the earlier state. Without a config, it takes that of the run. */
-type Certifier = (snapshot: Snapshot, config?: Config) => Report;
+/** Judges the earlier state. */
+type Certifier = (snapshot: Snapshot, since: Since) => Report;
 
-/** The earlier config may name a check that is gone. */
-function earlierReport(snapshot: Snapshot, config: Config | undefined, certify: Certifier): Report {
-  try {
-    return certify(snapshot, config);
-  } catch (error) {
-    if (config && error instanceof UsageError) return certify(snapshot);
-    throw error;
-  }
+/** A unit that only moved to another folder keeps its findings: it has its kind, its last name and its objects. */
+function withUnitsMoved(report: Report, { objects }: Earlier, { units = [] }: Report): Report {
+  const kinds = new Map(units.map(({ name, kind }) => [name, kind]));
+  const moves = new Map(
+    objects.flatMap(({ unit, unitName = '' }) =>
+      unit && kinds.get(unitName) === unit.kind && posix.basename(unitName) === posix.basename(unit.name)
+        ? [[unit.name, unitName]]
+        : [],
+    ),
+  );
+  const moved = <Item extends { unit?: string }>(item: Item): Item => ({
+    ...item,
+    unit: moves.get(item.unit ?? '') ?? item.unit,
+  });
+  const { checks, coverage } = report;
+  return {
+    ...report,
+    checks: checks.map((check) => ({ ...check, objects: check.objects.map(moved) })),
+    coverage: coverage && { ...coverage, unseen: coverage.unseen.map(moved) },
+  };
 }
 
 const unjudgedIn = (check?: CheckReport): ReportObject[] =>
@@ -93,11 +104,15 @@ export function changeOf(snapshot: Snapshot, report: Report, certify: Certifier)
   const units = unique([...(snapshot.header.units ?? []).map(({ name }) => name), ...(since?.skippedUnits ?? [])]);
   const changed = new Set([
     ...differences.flatMap(({ unit }) => unit ?? []),
-    ...(since?.config ? units : (since?.touchedUnits ?? [])),
+    ...(since?.config || since?.policies ? units : (since?.touchedUnits ?? [])),
   ]);
   return {
     ...(since
-      ? judged(earlierReport(earlier.snapshot, since.config, certify), report, { since, snapshot, differences })
+      ? judged(withUnitsMoved(certify(earlier.snapshot, since), earlier, report), report, {
+          since,
+          snapshot,
+          differences,
+        })
       : { against, verdict: report.verdict }),
     units: { changed: uniqueSorted(changed), unchanged: units.filter((name) => !changed.has(name)).length },
     objects: shown.map(changedObjectOf),

@@ -115,7 +115,8 @@ export function compareReports(saved: Report, later: Report): RunComparison {
   const [checksBefore, checksNow] = [byId(earlier), byId(later)];
   // A report without units knows its findings in any unit. A lone unit may have been renamed.
   const unitCounts = [earlier, later].map(({ units = [] }) => units.length);
-  const unitsMatter = Math.min(...unitCounts) > 0 && Math.max(...unitCounts) > 1;
+  const isRenamed = Math.max(...unitCounts) === 1 && earlier.units?.[0]?.name !== later.units?.[0]?.name;
+  const unitsMatter = Math.min(...unitCounts) > 0 && !isRenamed;
   const wasLookedFor = lookedAgain(earlier, later, stillUnseen);
 
   for (const [id, check] of new Map([...checksBefore, ...checksNow])) {

@@ -14,11 +14,13 @@ export interface LoadedPolicies {
   objects: KubeObject[];
   /** What was listed to get the cluster's policies. */
   grants: ListRight[];
+  /** For the policies of an earlier state. */
+  compile: (objects: KubeObject[]) => Check[];
 }
 
 function loaded(inputs: PolicyInput[], grants: ListRight[] = []): LoadedPolicies {
   const set = policySetOf(inputs);
-  return { checks: policyChecks(set), objects: set.objects, grants };
+  return { checks: policyChecks(set), objects: set.objects, grants, compile: checksOfReport };
 }
 
 /** With `cluster`, also that cluster's policies. An object in a file takes the place of the cluster's of that name. */

@@ -94,7 +94,10 @@ async function pluginChecks(
   );
 }
 
-async function policiesOf({ policies, targets }: Config, selection: Selection): Promise<LoadedPolicies | undefined> {
+export async function policiesOf(
+  { policies, targets }: Config,
+  selection: Selection,
+): Promise<LoadedPolicies | undefined> {
   if (policies.length === 0 && !selection.clusterPolicies) return undefined;
   const { loadPolicies } = await import('./policies.ts');
   return loadPolicies(
@@ -128,6 +131,7 @@ export async function prepare(builtinChecks: readonly Check[], selection: Select
     config,
     plan: planChecks(catalog, config, selection.checks),
     policies: policies?.objects,
+    compilePolicies: policies?.compile,
     policyGrants: policies?.grants ?? [],
     allObjects: selection.allObjects,
     selection,

@@ -23,6 +23,8 @@ export interface Since {
   skippedUnits: string[];
   /** The config at that commit, if it was another. */
   config?: Config;
+  /** The policies at that commit, if they may have been others. */
+  policies?: KubeObject[];
 }
 
 /** Where the earlier state comes from. `against` is a path, or "cluster". */

@@ -88,3 +88,12 @@ const byType = new Map(INSTALLERS.map((installer) => [typeKey(installer), instal
 
 export const installerOf = (object: Pick<KubeObject, 'apiVersion' | 'kind'>): Installer | undefined =>
   byType.get(typeKeyOf(object));
+
+/** Flux's groups differ in their first name only, and are easily mixed up. */
+const looseKeyOf = ({ group, kind }: GroupKind): string =>
+  `${group.replace(/^\w+\.(?=toolkit\.fluxcd\.io$)/, '')}/${kind}`.toLowerCase();
+
+const byLooseType = new Map(INSTALLERS.map((installer) => [looseKeyOf(installer), installer]));
+
+/** Also the one whose kind is written in another letter case, or in another group of Flux. */
+export const installerMeantBy = (type: GroupKind): Installer | undefined => byLooseType.get(looseKeyOf(type));

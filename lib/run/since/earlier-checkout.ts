@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join, parse, relative, sep } from 'node:path';
 import type { Config } from '../../config/config.ts';
 import { findConfigFile } from '../../config/load.ts';
+import type { KubeObject } from '../../kubernetes/api/objects.ts';
 import type { Snapshot } from '../../snapshot/snapshot.ts';
 import { snapshotOfManifests } from '../../sources/files/assemble.ts';
 import { inputsAt } from '../../sources/files/inputs.ts';
@@ -12,9 +13,9 @@ import { type FileOptions, readFiles } from '../../sources/files/read-files.ts';
 import { asRenderFailure, type Runner } from '../../sources/files/render.ts';
 import { unique } from '../../support/collections.ts';
 import { UsageError } from '../../support/errors.ts';
-import { configOf, type Selection } from '../prepare.ts';
+import { configOf, policiesOf, type Selection } from '../prepare.ts';
 import { type TreeFiles, writeEarlierTree } from './earlier-tree.ts';
-import { mergeBase } from './merge-base.ts';
+import { branchesAt, mergeBase } from './merge-base.ts';
 
 function checkoutOf({ from, values = [] }: FileOptions): string {
   const inputs = inputsAt(from);
@@ -42,6 +43,7 @@ export class EarlierCheckout {
   private constructor(
     readonly root: string,
     readonly commit: string,
+    readonly branches: string[],
     private readonly mirror: string,
   ) {
     this.folder = this.mirrored(root);
@@ -54,7 +56,7 @@ export class EarlierCheckout {
       // Not one of the runner's folders, whose paths renderers take for those of copies.
       const mirror = realPath(mkdtempSync(join(tmpdir(), 'kube-certify-earlier-')));
       runner.onClose(() => rmSync(mirror, { recursive: true, force: true, maxRetries: 3 }));
-      const checkout = new EarlierCheckout(root, commit, mirror);
+      const checkout = new EarlierCheckout(root, commit, await branchesAt(root, ref, runner), mirror);
       checkout.files = await writeEarlierTree(root, commit, checkout.folder, runner);
       const ignored = options.from.find((path) => !checkout.isInGit(path));
       if (ignored)
@@ -93,6 +95,13 @@ export class EarlierCheckout {
     return isOwn ? reportedPath(real) : real;
   }
 
+  /** The same for paths that may be new. */
+  private pathsThere(paths: string[]): string[] {
+    return paths
+      .filter((path) => !this.isChanged(path) || existsSync(this.mirrored(realPath(path))))
+      .map((path) => this.pathThere(path));
+  }
+
   private async there<Value>(work: () => Value | Promise<Value>): Promise<Value> {
     const folder = this.mirrored(this.workingFolder);
     mkdirSync(folder, { recursive: true });
@@ -127,12 +136,24 @@ export class EarlierCheckout {
     });
   }
 
+  /** None if they do not load, so that all that the later ones find is new. */
+  policies(config: Config, selection: Selection): Promise<KubeObject[]> {
+    const moved = { ...config, policies: this.pathsThere(config.policies) };
+    return this.there(async () => {
+      try {
+        return (await policiesOf(moved, { ...selection, onNotice: undefined }))?.objects ?? [];
+      } catch (error) {
+        if (error instanceof UsageError) return [];
+        throw error;
+      }
+    });
+  }
+
   /** What did not exist or could not be read at all is an empty state, so that all of the later one is new. */
   readEarlier(options: FileOptions): Promise<Snapshot> {
     const { from, values = [], config } = options;
     const move = (path: string): string => this.pathThere(path);
-    const present = (paths: string[]): string[] =>
-      paths.filter((path) => !this.isChanged(path) || existsSync(this.mirrored(realPath(path)))).map(move);
+    const present = (paths: string[]): string[] => this.pathsThere(paths);
     const moved: FileOptions = {
       ...options,
       from: present(from),

@@ -33,3 +33,12 @@ export async function mergeBase(root: string, ref: string, runner: Runner): Prom
     throw new UsageError(`Cannot compare with ${quoted(ref)}: ${await whyNot(root, ref, runner)}`);
   }
 }
+
+/** The branch that a ref names, without its remote. For a commit, those that stand at it. */
+export async function branchesAt(root: string, ref: string, runner: Runner): Promise<string[]> {
+  const ask = async (...args: string[]): Promise<string> => (await git(args, root, runner)).trim();
+  const names =
+    (await ask('rev-parse', '--verify', '--symbolic-full-name', '--end-of-options', ref)) ||
+    (await ask('for-each-ref', '--format=%(refname)', `--points-at=${ref}`));
+  return [...names.matchAll(/^refs\/(?:heads|remotes\/[^/]+)\/(.+)/gm)].map(([, name = '']) => name);
+}

@@ -1,10 +1,11 @@
 // Reads a checkout and its merge base, and renders only what the change can reach.
-import { join, posix } from 'node:path';
+import { join, posix, relative } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Config } from '../../config/config.ts';
 import { withoutCredentials } from '../../evaluate/shown-config.ts';
 import { type Since, withEarlier } from '../../snapshot/earlier.ts';
 import type { Snapshot } from '../../snapshot/snapshot.ts';
+import type { ChangeUnderReview } from '../../sources/files/context.ts';
 import { reportedPath } from '../../sources/files/paths.ts';
 import type { FileOptions } from '../../sources/files/read-files.ts';
 import { Runner } from '../../sources/files/render.ts';
@@ -79,6 +80,17 @@ async function readBoth(
   const found = await checkout.config(selection);
   const earlierConfig = isDeepStrictEqual(found, config) ? undefined : found;
   const edits = editsIn(checkout, options.fetch ?? options.fetchCharts);
+  const mayHaveOtherPolicies =
+    config.policies.some((path) => checkout.isChanged(path)) ||
+    !isDeepStrictEqual(config.policies, (earlierConfig ?? config).policies);
+  const policies = mayHaveOtherPolicies ? await checkout.policies(earlierConfig ?? config, selection) : undefined;
+  const outputs = new Map<string, string>();
+  const changeAt = (root: string): ChangeUnderReview => ({
+    root,
+    branches: checkout.branches,
+    edits: (path) => checkout.isChanged(join(checkout.root, relative(root, path))),
+    outputs,
+  });
   let wanted = new Set<string>();
   // Units that the user names together see each other.
   let wantsAll =
@@ -90,7 +102,7 @@ async function readBoth(
   const readEarlier = async (): Promise<StateReading> => {
     const filter = new UnitFilter(checkout.folder, edits, (key) => wantsAll || wanted.has(key));
     const { skips, onRendered } = filter;
-    const own = { ...options, config: earlierConfig ?? config, skips, onRendered };
+    const own = { ...options, config: earlierConfig ?? config, skips, onRendered, change: changeAt(checkout.folder) };
     return { filter, snapshot: await complete(await checkout.readEarlier(own)) };
   };
   const readLater = async ({ decisions }: UnitFilter): Promise<StateReading> => {
@@ -98,7 +110,7 @@ async function readBoth(
       wantsAll || wanted.has(key) || (decisions.get(key)?.signature ?? signature) !== signature;
     const filter = new UnitFilter(checkout.root, edits, isWanted);
     const { skips, onRendered } = filter;
-    const own = { ...options, skips, onRendered };
+    const own = { ...options, skips, onRendered, change: changeAt(checkout.root) };
     return { filter, snapshot: await complete(await checkout.readLater(own)) };
   };
 
@@ -114,6 +126,7 @@ async function readBoth(
       touchedInstallers: later.filter.touchedInstallers,
       skippedUnits: later.filter.skipped.map(({ unit }) => unit.name),
       config: earlierConfig && withoutCredentials(earlierConfig),
+      policies,
     };
     const snapshot = withEarlier(later.snapshot, earlier.snapshot, { since });
 

@@ -5,6 +5,7 @@ import type { Unit } from '../../snapshot/units.ts';
 import type { ManifestGroup } from '../../sources/files/group.ts';
 import { isBelow, isFolder } from '../../sources/files/paths.ts';
 import { Layers } from '../../sources/files/renderers/kustomize/layers.ts';
+import { isRemote } from '../../sources/files/renderers/kustomize/remote.ts';
 import { SourceFiles } from '../../sources/files/source-files.ts';
 import { inputsOf, isChartFolder, mayMention, type UnitInputs } from '../../sources/files/unit-inputs.ts';
 import { getOrCreate } from '../../support/collections.ts';
@@ -68,6 +69,12 @@ export class UnitFilter {
     });
   }
 
+  /** A remote base may turn out to be a folder of this checkout. */
+  private namesRemote(path: string): boolean {
+    const layer = this.layers.at(path);
+    return layer !== undefined && this.layers.pathFieldsOf(layer).some((field) => isRemote(field, layer));
+  }
+
   private isInDoubt(paths: string[], signature: string): boolean {
     const { folders, touchAChart, needed, neededInSettings } = this.edits;
     const inputs = inputsOf(paths);
@@ -77,6 +84,7 @@ export class UnitFilter {
     return (
       inputs.length === 0 ||
       neededInSettings.test(signature) ||
+      paths.some((path) => this.namesRemote(path)) ||
       inputs.some((path) => !isBelow(path, this.root) || (folders.has(this.fromRoot(path)) && isFolder(path))) ||
       (touchAChart && mayMention(charts, /\bdependencies["']?:/)) ||
       inputs.some((path) => getOrCreate(this.needed, path, () => mayMention([path], needed)))

@@ -16,11 +16,24 @@ import type { Texts } from './plain-files.ts';
 import { Runner } from './render.ts';
 import { SourceFiles } from './source-files.ts';
 
+/** With --since, what the reading of one state knows of the change. */
+export interface ChangeUnderReview {
+  /** The top of this state's checkout. */
+  root: string;
+  /** The branches that it will be merged into. */
+  branches: string[];
+  /** Whether it edits something at or below a real path. */
+  edits: (path: string) => boolean;
+  /** What the programs printed for either state, by a digest of all that they read. */
+  outputs: Map<string, string>;
+}
+
 export interface RenderOptions extends FetchOptions {
   /** The real paths of the folders that --from names. */
   folders: string[];
   isExcluded: Exclusion;
   texts?: Texts;
+  change?: ChangeUnderReview;
   /** Asked before a unit is rendered from these real paths. With --since, it is true of one that need not be. */
   skips?: (group: ManifestGroup, inputs: { paths: string[]; settings?: unknown; installer?: Entry }) => boolean;
 }

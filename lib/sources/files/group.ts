@@ -16,6 +16,8 @@ export interface ManifestGroup {
   isAskedFor?: boolean;
   /** What kept it from being rendered. */
   unseen?: Unseen;
+  /** The real paths of the folders that its applications leave to another tool. */
+  leftToOthers?: string[];
   /** What declares the application. */
   parent?: ManifestGroup;
   /** It is deployed together with its parent. */

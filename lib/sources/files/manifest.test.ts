@@ -168,6 +168,18 @@ describe('a manifest', () => {
     ['a misspelt kind', POD.replace('Pod', 'Pods'), 1, 'Did you mean "Pod"?'],
     ['a blank in a kind', json.replace('"Pod"', '"Pod "'), 1, 'stray character'],
     ['a kind in lower case', POD.replace('Pod', 'pod'), 1, 'Kubernetes has Pod in v1'],
+    [
+      'an installer in lower case',
+      POD.replace('v1', 'argoproj.io/v1alpha1').replace('Pod', 'application'),
+      1,
+      'must be Application',
+    ],
+    [
+      "an installer in another of Flux's groups",
+      POD.replace('v1', 'source.toolkit.fluxcd.io/v1').replace('Pod', 'HelmRelease'),
+      1,
+      'in helm.toolkit',
+    ],
     ['a kind in the wrong group', POD.replace('Pod', 'CronJob'), 1, 'API group batch'],
     [
       'one page of a list',

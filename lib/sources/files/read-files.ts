@@ -7,6 +7,7 @@ import { UsageError } from '../../support/errors.ts';
 import { interruptibly } from '../../support/interrupt.ts';
 import { LIMITS } from '../../support/limits.ts';
 import { snapshotOfManifests, type UnitManifest } from './assemble.ts';
+import type { ChangeUnderReview } from './context.ts';
 import { readCrds } from './crds.ts';
 import { withUnits } from './deployments.ts';
 import { type ManifestGroup, looseGroup } from './group.ts';
@@ -29,6 +30,7 @@ export interface FileOptions extends HelmOptions {
   /** Another spelling of `fetch`. */
   fetchCharts?: boolean;
   texts?: Texts;
+  change?: ChangeUnderReview;
   onProgress?: (text: string) => void;
   /** Gets the messages of Helm and kustomize, which may quote values and so stay out of the report. */
   onNotice?: (text: string) => void;

@@ -2,7 +2,7 @@
 import { BUILTIN_TYPES, builtinType } from '../../kubernetes/api/kinds.ts';
 import { groupOf, isObserved, type KubeObject } from '../../kubernetes/api/objects.ts';
 import { findApi } from '../../kubernetes/api/served.ts';
-import { installerOf } from '../../kubernetes/pods/installers.ts';
+import { installerMeantBy, installerOf } from '../../kubernetes/pods/installers.ts';
 import { groupBy, isRecord } from '../../support/collections.ts';
 import { valueAt } from '../../support/field-path.ts';
 import { quoted, suggestion } from '../../support/text.ts';
@@ -56,6 +56,9 @@ export function declarationFault(object: KubeObject): string | undefined {
 
   if (!/^[A-Za-z][\w-]*$/.test(kind) || !/^([\w.-]+\/)?[\w.-]+$/.test(apiVersion))
     return `has a stray character in its kind ${quoted(kind)} or its apiVersion ${quoted(apiVersion)}`;
+
+  const installer = installerOf(object) ? undefined : installerMeantBy({ group, kind });
+  if (installer) return `is no kind of ${apiVersion}. It must be ${installer.kind} in ${installer.group || 'v1'}`;
 
   // Custom groups have a dot. What "extensions" once served is still checked through its pod template.
   const [meant] = typesByName.get(kind.toLowerCase()) ?? [];

@@ -80,12 +80,7 @@ export function withoutOtherTools(
     ...walk.charts.flatMap((chart) => readByTemplates(chart, files)).map(realPath),
   ]);
   // An application that deploys such sources has said so itself.
-  const reporters = new Set(
-    groups
-      .flatMap(({ manifests }) => manifests.flatMap(({ entries }) => entries))
-      .flatMap(({ installs }) => (installs?.cause === 'other-tool' ? installs.units : [])),
-  );
-  const reported = new Set(groups.flatMap(({ unit, path }) => (unit && reporters.has(unit.name) ? path : [])));
+  const reported = new Set(groups.flatMap(({ leftToOthers = [] }) => leftToOthers));
   const isUsed = (file: string): boolean => used.has(realPath(file)) || reported.has(dirname(realPath(file)));
   const loose = groups.flatMap(({ unit, manifests }) => (unit ? [] : manifests));
   const { notes, unseen } = otherProjects(walk.inScope, [...loose, ...spare], files, isUsed);

@@ -51,14 +51,20 @@ function startsPods({ object }: Entry): boolean {
   );
 }
 
-function isWholeWorkload({ object }: Entry): boolean {
-  const text = JSON.stringify(object);
-  return text.includes('"image":') && (text.includes('"selector":') || /^(Pod|Job|CronJob)$/.test(object.kind));
-}
+const hasImage = ({ object }: Entry): boolean => JSON.stringify(object).includes('"image":');
+/** A workload that has no selector is read with an empty one. */
+const hasSelector = ({ object }: Entry): boolean => /"selector":(?!\{\})/.test(JSON.stringify(object));
 
-/** A patch that is switched off could be applied to no cluster. Its name or its folder says what it is. */
+const isWholeWorkload = (entry: Entry): boolean =>
+  hasImage(entry) && (hasSelector(entry) || /^(Pod|Job|CronJob)$/.test(entry.object.kind));
+
+const isPartOfWorkload = (entry: Entry): boolean =>
+  /^(Deployment|StatefulSet|DaemonSet)$/.test(entry.object.kind) && !hasImage(entry) && !hasSelector(entry);
+
+/** A patch that is switched off could be applied to no cluster. Its name, its folder or its gaps say what it is. */
 export const isPatch = ({ file, entries, problems }: Manifest): boolean =>
-  /(?<!dis)patch[^/]*$|(^|\/)patch(es)?\/[^/]+$/i.test(file) &&
+  (/(?<!dis)patch[^/]*$|(^|\/)patch(es)?\/[^/]+$/i.test(file) ||
+    (problems.length === 0 && entries.every(isPartOfWorkload))) &&
   entries.length + problems.length > 0 &&
   !entries.some(isWholeWorkload);
 

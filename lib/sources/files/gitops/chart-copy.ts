@@ -8,7 +8,10 @@ import { loadChart } from '../renderers/helm/load.ts';
 // Helm runs the deepest template first, and all templates of a chart share one scope.
 const FIRST_TEMPLATE = `templates/${'0/'.repeat(24)}capabilities.yaml`;
 
-/** `helm template` puts every API that it ever knew before the `count` that it is given. */
+/**
+ * `helm template` puts every API that it ever knew before the `count` that it is given. A copy of KubeVersion would
+ * lose its methods, so it becomes a map that has them as keys.
+ */
 const onlyLastApis = (count: number): string => `
 {{- define "kube-certify.offer" }}
   {{- $_ := set .scope "Capabilities" .offer }}
@@ -16,7 +19,10 @@ const onlyLastApis = (count: number): string => `
 {{- end }}
 {{- with .Capabilities }}
   {{- $apis := slice .APIVersions (sub (len .APIVersions) ${count}) }}
-  {{- $offer := dict "APIVersions" $apis "KubeVersion" .KubeVersion "HelmVersion" .HelmVersion }}
+  {{- $version := dict "Major" .KubeVersion.Major "Minor" .KubeVersion.Minor "Version" .KubeVersion.Version }}
+  {{- $_ := set $version "GitVersion" .KubeVersion.GitVersion }}
+  {{- $_ := set $version "String" .KubeVersion.String }}
+  {{- $offer := dict "APIVersions" $apis "KubeVersion" $version "HelmVersion" .HelmVersion }}
   {{- include "kube-certify.offer" (dict "scope" $ "offer" $offer) }}
 {{- end }}`;
 

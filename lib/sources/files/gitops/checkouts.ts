@@ -122,7 +122,8 @@ export class Checkouts {
     const checkout = configured ? this.at(configured) : this.ownAmong(input, source, context);
     if (!checkout) return undefined;
     const { root, isGit, branches, head } = checkout;
-    if (isBranchOf(revision, branches)) {
+    const mergedInto = context.change?.root === root ? context.change.branches : [];
+    if (isBranchOf(revision, [...branches, ...mergedInto])) {
       const tree = { root, name: folderName(root), revision: head };
       if (configured) return tree;
       const remedyFor: SourceTree['remedyFor'] = (path) => this.remedyFor(path, checkout, input, url);

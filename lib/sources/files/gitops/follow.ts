@@ -167,7 +167,9 @@ class Follower {
     return () => {
       record(installs, installation);
       this.done.push([installs, installation]);
-      if (installs.unseen) for (const target of copies.inWorkingTree(installation.targets)) this.attempted.add(target);
+      const targets = copies.inWorkingTree(installation.targets);
+      if (installs.unseen) for (const target of targets) this.attempted.add(target);
+      if (installs.cause === 'other-tool') (parent.leftToOthers ??= []).push(...targets);
       for (const manifest of generated) parent.manifests.push(manifest);
       this.take(parent, generated);
       if (deployed.length === 0) return;

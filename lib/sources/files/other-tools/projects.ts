@@ -1,5 +1,5 @@
 // The sources of a tool that kube-certify does not run are unseen, once for each project.
-import { basename, dirname } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { hashOf } from '../../../snapshot/snapshot.ts';
 import type { Unseen } from '../../../snapshot/unseen.ts';
 import { groupBy, unique } from '../../../support/collections.ts';
@@ -26,6 +26,13 @@ export function projectsOf(files: string[]): Map<string, string[]> {
   );
 }
 
+/** A source's text, with that of the files outside its folder that it names. */
+const textsOf = (file: string, files: SourceFiles): string[] => {
+  const text = files.text(file);
+  const outside = text.match(/(?<![\w./-])(\.\.\/)+[\w./-]+/g) ?? [];
+  return [text, ...outside.map((path) => files.text(join(dirname(file), path)))];
+};
+
 export const unseenProject = (
   { kind, reason }: OtherTool,
   [name, sources]: [string, string[]],
@@ -36,7 +43,7 @@ export const unseenProject = (
   name,
   location: { file: sources[0] ?? name, line: 1 },
   reason,
-  digest: hashOf(JSON.stringify(sources.map((file) => files.text(file)))),
+  digest: hashOf(JSON.stringify(sources.flatMap((file) => textsOf(file, files)))),
 });
 
 const hasErrors = ({ problems }: Manifest): boolean => problems.some(({ severity }) => severity === 'error');

@@ -8,7 +8,7 @@ import { groupBy } from '../../../../support/collections.ts';
 import { causeOf, UsageError } from '../../../../support/errors.ts';
 import type { Context } from '../../context.ts';
 import { type Manifest, readManifest, type SourceLines } from '../../manifest.ts';
-import { oncePerRun } from '../../once-per-run.ts';
+import { contentDigest, oncePerChange, oncePerRun } from '../../once-per-run.ts';
 import { reportedPath } from '../../paths.ts';
 import type { Command } from '../../render.ts';
 import { changedChart } from '../../gitops/chart-copy.ts';
@@ -84,7 +84,13 @@ async function template(given: string, release: Release, context: Context): Prom
       ...flags,
     ];
     const command: Command = ['helm', 'template', ...args, '--', name, resolve(chart)];
-    return await oncePerRun(context, [command, values], () => runner.run([command], { input: values, descriptors }));
+    const inputs = (): unknown[] => [
+      args.filter((arg) => !arg.startsWith('--values=')),
+      [name, values, ...[chart, ...valueFiles].map(contentDigest)],
+    ];
+    return await oncePerRun(context, [command, values], () =>
+      oncePerChange(context, inputs, () => runner.run([command], { input: values, descriptors })),
+    );
   } finally {
     for (const descriptor of descriptors) closeSync(descriptor);
   }

@@ -5,7 +5,8 @@ import type { Context } from '../../context.ts';
 import { fetchChart, isFetchable } from '../../fetch/chart.ts';
 import { FETCH_LIMITS } from '../../fetch/limits.ts';
 import { pickVersion } from '../../fetch/versions.ts';
-import { isBelow, realPath, reportedPath } from '../../paths.ts';
+import { plainUrl, readGitFolder } from '../../gitops/git-folder.ts';
+import { isBelow, realPath, reportedPath, repositoryRoot } from '../../paths.ts';
 import { allInOrder, asRenderFailure, MissingPart, RenderFailure } from '../../render.ts';
 import { textAt } from '../../source-files.ts';
 import type { TreeFile } from '../../write-tree.ts';
@@ -28,6 +29,26 @@ function localSourceOf({ name, version, folder }: Dependency, chart: string, con
   return best(own) ?? best(config.charts.filter((copy) => copy.name === name).map(({ path }) => realPath(path)));
 }
 
+/**
+ * The chart beside it, if the checkout publishes that one: the repository is the GitHub Pages or the packages of one of
+ * its remotes, and the version is the very one that is asked for. A change to it is not published yet.
+ */
+function publishedSibling(
+  { name, version, repository = '' }: Dependency,
+  chart: string,
+  context: Context,
+): string | undefined {
+  const { files, fetch, change, account } = context;
+  const beside = realPath(join(chart, '..', name));
+  const root = repositoryRoot(beside);
+  const remote = plainUrl(repository).replace(/^([^./]+)\.github\.io\/|^ghcr\.io\/([^/]+)\//, 'github.com/$1$2/');
+  const isOwn = root && readGitFolder(root, files).remotes.some(({ url }) => plainUrl(url) === remote);
+  const isSame = textAt(files.value(chartFile(beside)), 'name') === name && chartVersion(beside, files) === version;
+  if (!isOwn || !isSame || fetch || change?.edits(beside)) return undefined;
+  account.notes.push(`Its dependency ${name} is taken to be ${reportedPath(beside)}, which this repository publishes.`);
+  return beside;
+}
+
 /** "@stable" and "alias:stable" name an entry of `helm repo list`. */
 async function addressOf(repository: string, { fetch }: Context): Promise<string> {
   const [, alias] = /^(?:@|alias:)(.+)/.exec(repository) ?? [];
@@ -43,7 +64,7 @@ async function addressOf(repository: string, { fetch }: Context): Promise<string
 
 async function sourceOf(dependency: Dependency, chart: string, context: Context): Promise<string> {
   const { name, version } = dependency;
-  const local = localSourceOf(dependency, chart, context);
+  const local = localSourceOf(dependency, chart, context) ?? publishedSibling(dependency, chart, context);
   if (local) {
     context.account.uses.push(local);
     return local;

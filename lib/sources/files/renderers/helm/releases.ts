@@ -71,7 +71,7 @@ async function releasesOf(chart: Package, flags: HelmOptions, context: Context):
   const labels = labelsOf(entries);
   const groups = entries.map((entry, index) => {
     const release: Release = {
-      name: entry.release ?? DEFAULT_RELEASE_NAME,
+      name: entry.release ?? (chart.isNamed ? config.targets.release : undefined) ?? DEFAULT_RELEASE_NAME,
       namespace: entry.namespace ?? defaultNamespace(config.targets.namespaces),
       valueFiles: [...(entry.values ?? []), ...values],
       settings: [...(entry.set ?? []), ...set].map((pair) => ({ flag: 'set', pair })),

@@ -1,15 +1,18 @@
 // Kustomizations, rendered by `kustomize build` or `kubectl kustomize`.
+import { relative } from 'node:path';
 import type { KubeObject } from '../../../../kubernetes/api/objects.ts';
 import { isRecord } from '../../../../support/collections.ts';
 import { valueAt } from '../../../../support/field-path.ts';
 import { markAutomated } from '../../automation.ts';
 import type { Context } from '../../context.ts';
 import { type Manifest, readManifest } from '../../manifest.ts';
+import { contentDigest, oncePerChange } from '../../once-per-run.ts';
+import { realPath } from '../../paths.ts';
 import { asRenderFailure, RenderFailure } from '../../render.ts';
 import { nodesIn } from '../../source-files.ts';
 import { changesOf, writtenAt } from './changes.ts';
 import type { Layer } from './layers.ts';
-import { wholeTreeOf } from './remote.ts';
+import { type WholeTree, wholeTreeOf } from './remote.ts';
 import { type Resource, resourceFinder } from './resources.ts';
 import { stage } from './stage.ts';
 import { traceFields } from './trace.ts';
@@ -23,6 +26,18 @@ export const runKustomize = (folder: string, flags: string[], { runner }: Contex
 // Before 5.8.1, kustomize asks Helm for its version with a flag that Helm 4 lacks, and takes no version but 3.
 const WANTS_HELM_3 = /unknown shorthand flag: 'c'|requires helm V3 but/;
 
+/** All that kustomize reads for a layer, with paths that start at it. */
+function contentsOf(top: Layer, tree: WholeTree, { layers }: Context): unknown[] {
+  const own = [...tree.layers].map((layer) => [
+    relative(top.folder, layer.folder),
+    layer.settings,
+    layers
+      .referencesOf(layer)
+      .map((path) => [relative(top.folder, realPath(path)), !layers.at(path) && contentDigest(path)]),
+  ]);
+  return [own, [...tree.charts].map(([path, chart]) => relative(top.folder, path) + contentDigest(chart)).sort()];
+}
+
 /** Takes a layer that is on disk, or a changed copy of one. */
 export async function build(layer: Layer, context: Context, flags: string[] = []): Promise<string> {
   const { layers, files, target } = context;
@@ -33,10 +48,14 @@ export async function build(layer: Layer, context: Context, flags: string[] = []
     `--helm-kube-version=${target.fullVersion}`,
     ...target.apis.split(',').map((api) => `--helm-api-versions=${api}`),
   ];
+  const allFlags = [...flags, ...(usesHelm ? helmFlags() : [])];
   const isChanged = layers.at(layer.folder) !== layer || layers.usedBy(layer).some((path) => files.isEdited(path));
-  const folder = usesHelm || tree.hasRemotes || isChanged ? await stage(layer, tree, context) : layer.folder;
+  const run = async (): Promise<string> => {
+    const folder = usesHelm || tree.hasRemotes || isChanged ? await stage(layer, tree, context) : layer.folder;
+    return runKustomize(folder, allFlags, context);
+  };
   try {
-    return await runKustomize(folder, [...flags, ...(usesHelm ? helmFlags() : [])], context);
+    return await oncePerChange(context, () => [allFlags, contentsOf(layer, tree, context)], run);
   } catch (error) {
     if (!WANTS_HELM_3.test(asRenderFailure(error).details ?? '')) throw error;
     throw new RenderFailure(

@@ -46,12 +46,11 @@ const isWebAddress = (text: string): boolean => /^https?:\/\/\S+$/i.test(text);
 export const isRemote = ({ text, key }: PathField, { folder }: Layer): boolean =>
   isWebAddress(text) || (BASE_KEYS.includes(key) && !!parseBase(text) && !statsOf(resolve(folder, text))?.isFile());
 
-/** A checkout under `sources` in the config comes first. */
+/** A checkout in the input or under `sources` in the config comes first. */
 async function folderOfRepository(repository: BaseAddress, context: Context): Promise<string> {
-  const { url, ref: revision, submodules } = repository;
-  const checkouts = checkoutsOf(context);
-  const configured = checkouts.configured(url);
-  const local = configured && (await checkouts.local({ url, revision, submodules }, configured, context));
+  const { url, ref: revision, submodules, path } = repository;
+  const [input = realPath('.')] = context.folders;
+  const local = await checkoutsOf(context).local({ url, revision, submodules, path }, input, context);
   return local ? local.root : (await fetchRepository({ url, ref: revision, submodules }, context)).folder;
 }
 
