@@ -204,6 +204,12 @@ describe('--since', () => {
       expect((await since(place)).fresh).to.eql(['pod-security-baseline till']);
     });
 
+    it("an application's file parameter", async () => {
+      const helm = { fileParameters: [{ name: 'a', path: '../a.txt' }] };
+      const files = { ...chart('till'), 'app.yaml': application('live', { path: 'till', helm }), 'a.txt': 'a1' };
+      expect((await after(files, { 'a.txt': 'a2' })).change.objects).to.have.length(1);
+    });
+
     it('a chart that it depends on by path', async () => {
       const files = { ...needing('file://../lib'), ...library('lib') };
       const { fresh } = await after(files, { 'lib/templates/web.yaml': web(PRIVILEGED) }, ['--from', 'till']);

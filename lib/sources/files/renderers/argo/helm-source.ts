@@ -71,7 +71,7 @@ export async function helmPart(use: SourceInUse): Promise<ChartPart> {
   for (const { name, path } of helm.fileParameters) {
     const file = await resolved(path, use);
     if (file.glob !== undefined || !existsSync(file.path)) throw missing(file);
-    settings.push({ flag: 'set-file', pair: `${name}=${escaped(reportedPath(file.path))}` });
+    settings.push({ flag: 'set-file', pair: `${name}=${escaped(reportedPath(file.path))}`, file: file.path });
   }
   const release = {
     name: helm.releaseName ?? installation.name,

@@ -23,6 +23,8 @@ export interface HelmSetting {
   flag: 'set' | 'set-string' | 'set-file';
   /** KEY=VALUE */
   pair: string;
+  /** The one that set-file names. */
+  file?: string;
 }
 
 /** Later values win over earlier ones, in the order of these fields. */
@@ -86,7 +88,7 @@ async function template(given: string, release: Release, context: Context): Prom
     const command: Command = ['helm', 'template', ...args, '--', name, resolve(chart)];
     const inputs = (): unknown[] => [
       args.filter((arg) => !arg.startsWith('--values=')),
-      [name, values, ...[chart, ...valueFiles].map(contentDigest)],
+      [name, values, ...[chart, ...valueFiles, ...settings.flatMap(({ file }) => file ?? [])].map(contentDigest)],
     ];
     return await oncePerRun(context, [command, values], () =>
       oncePerChange(context, inputs, () => runner.run([command], { input: values, descriptors })),

@@ -73,7 +73,8 @@ async function sourceOf(dependency: Dependency, chart: string, context: Context)
   const isInInput = !context.runner.folderOf(chart);
   // A chart of that name beside it may be its source, which only the user can tell.
   const beside = join(chart, '..', name);
-  const isBeside = isInInput && pickVersion([chartVersion(beside, context.files) ?? ''], version);
+  const fits = pickVersion([chartVersion(beside, context.files) ?? ''], version);
+  const isBeside = isInInput && fits && !context.change?.edits(realPath(beside));
   const otherwise =
     isInInput && !isBeside
       ? `run "helm dependency build ${reportedPath(chart)}"`
