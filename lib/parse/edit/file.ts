@@ -21,7 +21,12 @@ export interface ObjectIdentity {
 }
 
 // Before a line of "---", between JSON values as jq writes them, and around a byte-order mark that starts a line.
-const BOUNDARY = /(?<=\n)(?=---(?!\S)|\uFEFF)|(?<=\}\r?\n)(?=\{)|(?<=(?:^|\n)\uFEFF)/;
+const BEFORE_BOUNDARY = /\n(?=---(?!\S)|\uFEFF)|\}\r?\n(?=\{)|\uFEFF(?<=(?:^|\n).)(?!$)/g;
+
+function piecesOf(text: string): string[] {
+  const starts = [0, ...Array.from(text.matchAll(BEFORE_BOUNDARY), (match) => match.index + match[0].length)];
+  return starts.map((start, index) => text.slice(start, starts[index + 1]));
+}
 
 /** The paths of a document's objects: the document itself, or the items of its Lists. */
 function objectPaths(value: unknown, steps: PathStep[] = []): PathStep[][] {
@@ -52,7 +57,7 @@ export class EditableFile {
 
   constructor(readonly text: string) {
     let line = 1;
-    this.pieces = text.split(BOUNDARY).map((piece) => {
+    this.pieces = piecesOf(text).map((piece) => {
       if (piece === '\uFEFF') return piece;
       const document = new EditableDocument(piece);
       this.documents.push(document);
