@@ -48,10 +48,10 @@ export function passesOver(snapshot: Snapshot, config: Config): Pass[] {
   if (units.length === 0) return [new Pass(snapshot, entries, config)];
 
   const positions = groupBy(entries.keys(), (position) => entries[position]?.unit);
-  // A loose installer that was rendered whole tells nothing to a unit but its own, and there may be thousands.
+  // A loose application tells nothing to a unit but its own, and there may be thousands.
   const loose = positions.get(undefined) ?? [];
   const installers = groupBy(loose, (position) => entries[position]?.installs?.units[0]);
-  const shared = loose.filter((position) => !entries[position]?.installs || entries[position].installs.unseen);
+  const shared = loose.filter((position) => !entries[position]?.installs);
   const looseAround = (seen: Unit[]): number[] =>
     unique([...shared, ...seen.flatMap(({ name }) => installers.get(name) ?? [])]);
   const deployments = groupBy(units, ({ deployment }) => deployment);

@@ -1,4 +1,4 @@
-// Argo CD Applications that each deploy a folder of their own. Ten times as many may take ten times as long.
+// Argo CD Applications that each deploy a folder of their own, and a tenth as many whose chart is unseen.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { dump } from 'js-yaml';
@@ -22,6 +22,9 @@ function writeApplications(repository: string, count: number): void {
     mkdirSync(join(repository, 'apps', name), { recursive: true });
     writeFileSync(join(repository, 'apps', name, 'pod.yaml'), dump(pod));
     writeFileSync(join(repository, 'argocd', `${name}.yaml`), dump(application));
+    const source = { repoURL: 'https://charts.example.com', chart: 'cache', targetRevision: '1.0.0' };
+    const remote = { ...application, metadata: { ...metadata, name: `cache-${index}` }, spec: { ...spec, source } };
+    if (index % 10 === 0) writeFileSync(join(repository, 'argocd', `cache-${index}.yaml`), dump(remote));
   }
 }
 
