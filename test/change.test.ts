@@ -134,6 +134,22 @@ describe('--since', () => {
     expect(fresh).to.have.length(2);
   });
 
+  it("renders Argo CD's settings, and the applications in a chart's local dependency", async () => {
+    const data = { 'kustomize.buildOptions': '--load-restrictor LoadRestrictionsNone' };
+    const files = {
+      'kube-certify.yaml': 'charts: [{name: apps, path: testdata/apps}]',
+      'root/Chart.yaml': 'apiVersion: v2\nname: root\nversion: 1.0.0\ndependencies: [{name: apps, version: 1.0.0}]',
+      'testdata/apps/Chart.yaml': 'apiVersion: v2\nname: apps\nversion: 1.0.0',
+      'testdata/apps/templates/app.yaml': application('live', { path: 'testdata/live' }),
+      'testdata/live/kustomization.yaml': 'resources: [../web.yaml]',
+      'testdata/web.yaml': web(),
+      'argo/kustomization.yaml': 'resources: [settings.yaml]',
+      'argo/settings.yaml': configMap('argocd-cm', data),
+    };
+    const { fresh } = await after(files, { 'testdata/web.yaml': web(PRIVILEGED) });
+    expect(fresh).to.eql(['pod-security-baseline root/live']);
+  });
+
   it('judges each state by its own policies', async () => {
     const admission = (kind, spec) => clusterObject('admissionregistration.k8s.io/v1', kind, 'names', { spec });
     const rule = { apiGroups: ['apps'], apiVersions: ['v1'], operations: ['CREATE'], resources: ['deployments'] };
@@ -353,6 +369,18 @@ describe('--since', () => {
         const { change, report } = await since(place);
         expect(change.unseen.map((index) => report.coverage.unseen[index].name)).to.have.members(names);
       }
+    });
+
+    it("is incomplete if it edits an application's Jsonnet, or deletes a file of one that does not render", async () => {
+      const files = {
+        ...SHOP,
+        'apps.yaml': [application('tools', { path: 'tools' }), application('live', { path: 'prod' })],
+        'tools/main.jsonnet': '{}',
+        'prod/kustomization.yaml': 'resources: [../base, "https://files.test/a.yaml"]',
+      };
+      const edits = { 'tools/main.jsonnet': '{a: 1}', 'base/web.yaml': null };
+      const { change, report } = await after(files, edits, ['--from', 'apps.yaml']);
+      expect(change.unseen.map((index) => report.coverage.unseen[index].name)).to.have.members(['tools', 'live']);
     });
 
     it('is incomplete if it edits a file of a unit that still does not render', async () => {

@@ -236,6 +236,12 @@ describe('a HelmRelease', () => {
     expect(unseen['x'.repeat(11)]).to.include('10 levels of applications');
   });
 
+  it('is refused past the limit of applications', async () => {
+    const apps = Array.from({ length: 5001 }, (_, index) => fluxKustomization(`app-${index}`, { path: 'app' }));
+    const error = await read({ 'apps.yaml': apps }).catch((thrown) => thrown);
+    expect(error.message).to.include('the limit of 5,000 applications');
+  });
+
   it('goes through its post-renderers', async () => {
     const patch = 'apiVersion: v1\nkind: Pod\nmetadata: {name: till}\nspec: {hostPID: true}';
     const postRenderers = [{ kustomize: { patches: [{ patch }], images: [{ name: 'web', newTag: '9' }] } }];

@@ -195,12 +195,15 @@ describe("another tool's sources", () => {
       'd/base/overlay.yaml': YTT,
       'e/istio.yaml': 'apiVersion: install.istio.io/v1alpha1\nkind: IstioOperator\nspec: {profile: demo}',
       'roles/web/templates/pod.yaml': podText('{{ name }}'),
+      'g/fleet.yaml': 'helm: {chart: db, repo: "https://charts.test"}',
       'f/pod.yaml': podText('web-((NAME))'),
     });
     expect(projects(result)).to.include.members(
-      'Helmfile a,Helmfile b,Jsonnet c,Ytt d,IstioOperator e,Placeholders f,Ansible roles/web/templates'.split(','),
+      'Helmfile a,Helmfile b,Jsonnet c,Ytt d,IstioOperator e,Placeholders f,Fleet g,Ansible roles/web/templates'.split(
+        ',',
+      ),
     );
-    expect(result.report.coverage.unseen.filter(({ cause }) => cause === 'other-tool')).to.have.length(7);
+    expect(result.report.coverage.unseen.filter(({ cause }) => cause === 'other-tool')).to.have.length(8);
     expect(podsOf(result)).to.eql(['plain']);
     expect(messages(result).filter((text) => !text.includes('d/base '))).to.eql([]);
   });

@@ -26,7 +26,8 @@ const anyOf = (patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source 
 const foldersAbove = (path: string): string[] =>
   path === '.' ? [] : [posix.dirname(path), ...foldersAbove(posix.dirname(path))];
 
-function editsIn({ root, folder, files: { tracked, changed } }: EarlierCheckout, isFetching?: boolean): ChangedPaths {
+function editsIn({ root, folder, files: { tracked, changed } }: EarlierCheckout, options: FileOptions): ChangedPaths {
+  const isFetching = options.fetch ?? options.fetchCharts;
   const folders = new Set(changed.flatMap(foldersAbove));
   const texts = [...tracked.map((path) => join(folder, path)), ...changed.map((path) => join(root, path))];
   const always = [MATTERS_TO_OTHERS, ...(isFetching ? [REMOTE] : [])];
@@ -35,9 +36,11 @@ function editsIn({ root, folder, files: { tracked, changed } }: EarlierCheckout,
   return {
     files: new Set(changed),
     folders,
-    touchAChart: [...tracked, ...changed].some(
-      (path) => posix.basename(path) === 'Chart.yaml' && folders.has(posix.dirname(path)),
-    ),
+    doubtsDependencies:
+      options.config.charts.some(({ name }) => name) ||
+      [...tracked, ...changed].some(
+        (path) => posix.basename(path) === 'Chart.yaml' && folders.has(posix.dirname(path)),
+      ),
     needed: anyOf([...always, ...data]),
     neededInSettings: anyOf(always),
   };
@@ -79,7 +82,7 @@ async function readBoth(
   const { config } = options;
   const found = await checkout.config(selection);
   const earlierConfig = isDeepStrictEqual(found, config) ? undefined : found;
-  const edits = editsIn(checkout, options.fetch ?? options.fetchCharts);
+  const edits = editsIn(checkout, options);
   const mayHaveOtherPolicies =
     config.policies.some((path) => checkout.isChanged(path)) ||
     !isDeepStrictEqual(config.policies, (earlierConfig ?? config).policies);
@@ -123,7 +126,7 @@ async function readBoth(
       commit: checkout.commit,
       changedFiles: checkout.files.changed.map((path) => reportedPath(join(checkout.root, path))).sort(),
       touchedUnits: unique(decisions.flatMap(({ unit, isTouched }) => (isTouched ? unit.name : []))),
-      touchedInstallers: later.filter.touchedInstallers,
+      touchedInstallers: [earlier, later].flatMap(({ filter }) => filter.touchedInstallers),
       skippedUnits: later.filter.skipped.map(({ unit }) => unit.name),
       config: earlierConfig && withoutCredentials(earlierConfig),
       policies,

@@ -15,8 +15,8 @@ export interface ChangedPaths {
   files: Set<string>;
   /** Every folder above a changed file. */
   folders: Set<string>;
-  /** A chart may be another's dependency by its name alone. */
-  touchAChart: boolean;
+  /** A changed chart, or a copy that the config names, may be another's dependency by its name alone. */
+  doubtsDependencies: boolean;
   /** Finds, in a unit's files, what another unit may need. */
   needed: RegExp;
   /** The same for its values and patches. */
@@ -76,7 +76,7 @@ export class UnitFilter {
   }
 
   private isInDoubt(paths: string[], signature: string): boolean {
-    const { folders, touchAChart, needed, neededInSettings } = this.edits;
+    const { folders, doubtsDependencies, needed, neededInSettings } = this.edits;
     const inputs = inputsOf(paths);
     const charts = paths
       .filter(isChartFolder)
@@ -86,7 +86,7 @@ export class UnitFilter {
       neededInSettings.test(signature) ||
       paths.some((path) => this.namesRemote(path)) ||
       inputs.some((path) => !isBelow(path, this.root) || (folders.has(this.fromRoot(path)) && isFolder(path))) ||
-      (touchAChart && mayMention(charts, /\bdependencies["']?:/)) ||
+      (doubtsDependencies && mayMention(charts, /\bdependencies["']?:/)) ||
       inputs.some((path) => getOrCreate(this.needed, path, () => mayMention([path], needed)))
     );
   }

@@ -18,8 +18,8 @@ export interface UnitInputs {
 
 const LOCAL_DEPENDENCY = /\bfile:\/\/([^\s"',}]+)/g;
 
-/** Applications and their sources decide what else is rendered, and CRDs how it is rendered and validated. */
-export const MATTERS_TO_OTHERS = /(fluxcd(\.controlplane)?|argoproj)\.io\/v\d|CustomResourceDefinition/;
+/** Applications, their sources and Argo CD's settings decide what else is rendered, and CRDs how it is rendered and validated. */
+export const MATTERS_TO_OTHERS = /(fluxcd(\.controlplane)?|argoproj)\.io\/v\d|argocd-cm|CustomResourceDefinition/;
 
 export const isChartFolder = (path: string): boolean => existsSync(join(path, 'Chart.yaml'));
 

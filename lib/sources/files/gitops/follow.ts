@@ -4,6 +4,7 @@ import { describeObject } from '../../../kubernetes/api/objects.ts';
 import type { Entry } from '../../../snapshot/snapshot.ts';
 import type { Unit } from '../../../snapshot/units.ts';
 import { compareText, getOrCreate, groupBy, isRecord, unique } from '../../../support/collections.ts';
+import { UsageError } from '../../../support/errors.ts';
 import { LIMITS } from '../../../support/limits.ts';
 import type { Context } from '../context.ts';
 import type { ManifestGroup } from '../group.ts';
@@ -19,7 +20,7 @@ import { pathOfPart, planOf, type PlannedApplication } from './plan.ts';
 
 type Installs = NonNullable<Entry['installs']>;
 
-const PAST_LIMIT = `the limit is ${LIMITS.units.toLocaleString('en')} units and ${LIMITS.applicationDepth} levels of applications. Certify it apart`;
+const PAST_LIMIT = `the limit is ${LIMITS.applicationDepth} levels of applications. Certify it apart`;
 
 const declarationsIn = (group: ManifestGroup, manifests = group.manifests): Declaration[] =>
   manifests.flatMap(({ originals = [] }) => originals.filter(isApplication).map((each) => ({ ...each, group })));
@@ -55,9 +56,9 @@ function isSkipped(
   const { fetched, notes } = context.account;
   const specs = [declaration, ...lookups.map(({ found }) => found)].map((each) => each?.object.spec);
   const settings = run.copies.described(JSON.stringify([specs, namespace, parts, fetched, notes]));
-  return (
-    context.skips(group, { paths, settings: failure ? undefined : settings, installer: declaration.entry }) && !failure
-  );
+  // Another tool may read any file of its folder.
+  const isOpen = failure !== undefined || unseen.some(({ cause }) => cause === 'other-tool');
+  return context.skips(group, { paths, settings: isOpen ? undefined : settings, installer: declaration.entry });
 }
 
 function renderingOf({ installation, namespace }: PlannedApplication, deployed: Deployed[]): Unit['rendering'] {
@@ -159,7 +160,7 @@ class Follower {
     known.set(key, { group: generate ? parent : group, installs });
     if (!generate) this.named.set(unit.name, group);
 
-    const isPastLimit = lineage.length > LIMITS.applicationDepth || this.named.size > LIMITS.units;
+    const isPastLimit = lineage.length > LIMITS.applicationDepth;
     const { deployed, generated } =
       !generate && isSkipped(plan, group)
         ? { deployed: [{ manifests: [] }], generated: [] }
@@ -196,6 +197,10 @@ class Follower {
   }
 
   private async round(): Promise<void> {
+    if (this.done.length + this.pending.length > LIMITS.units)
+      throw new UsageError(
+        `The input holds more than the limit of ${LIMITS.units.toLocaleString('en')} applications. Certify it in parts.`,
+      );
     const { run } = this;
     const { named } = run.checkouts;
     if (named.size === 0)

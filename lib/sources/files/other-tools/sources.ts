@@ -65,6 +65,12 @@ export const OTHER_TOOLS: OtherTool[] = [
     writes: isIstioOperator,
   },
   {
+    kind: 'Fleet',
+    reason:
+      "It holds the Helm settings of Rancher's Fleet. Certify what Fleet deploys, and accept the project in acceptUnseen.",
+    writes: (text, { file }) => /^fleet\.ya?ml$/.test(basename(file)) && /^ *helm:/m.test(text),
+  },
+  {
     kind: 'Ansible',
     reason:
       'It holds the templates of an Ansible role. Certify what they yield, and accept the project in acceptUnseen.',
