@@ -6,6 +6,7 @@ import { CLUSTER_EXTENSION, CSV } from '../lib/kubernetes/olm/olm.ts';
 import { unique, uniqueSorted } from '../lib/support/collections.ts';
 import { listed } from '../lib/support/text.ts';
 import { namedOperator } from '../lib/views/operators/named.ts';
+import { presumedWatch } from '../lib/views/operators/operators.ts';
 import { type ReconciledKinds, reconciledKindsView } from '../lib/views/operators/reconciled-kinds.ts';
 import { subjects } from '../lib/views/resources.ts';
 import { yaml } from './starter-drafts.ts';
@@ -20,7 +21,7 @@ function entryOf(deployment: KubeObject, reconciledKinds: ReconciledKinds): stri
   if (kinds.length === 0) return [];
   const { namespace = '', name } = deployment.metadata;
   const granted = reconciledKinds.watchedIn(deployment);
-  const { watch } = namedOperator(deployment, granted.includes(undefined) ? [] : granted.map(String));
+  const watch = presumedWatch(namedOperator(deployment, granted.includes(undefined) ? [] : granted.map(String)));
   return [
     [
       `    # It may watch ${listed(kinds, 'and', 4)}.`,

@@ -3,7 +3,7 @@ import { documents } from './support/checks.ts';
 import { useEmptyCluster } from './support/cluster.ts';
 import { workspace } from './support/command.ts';
 import { kubectl } from './support/kubectl.ts';
-import { clusterObject, controller, deployment, object, PINNED, podSpec } from './support/objects.ts';
+import { clusterObject, controller, deployment, object, PINNED, podSpec, withMetadata } from './support/objects.ts';
 
 const container = (more = {}) => ({
   ports: [{ containerPort: 80 }],
@@ -128,6 +128,19 @@ describe('--against cluster', () => {
     const { failed, place } = await against('default', [crd({ type: 'integer', maximum: 5 })]);
     expect(failed.map((text) => text.split(' ')[0])).to.eql(['upgrade-crd-compatible', 'upgrade-stored-objects']);
     expect((await place.cli(['verify', 'out/report.json', '--from', 's.jsonl'])).status).to.equal(0);
+  });
+
+  it('compares a chart under the name of its release, and is incomplete without that', async () => {
+    const named = (name, more) => withMetadata(job(more), { name: `${name}-migrate`, namespace: 'default' });
+    kubectl(plane, ['apply', '-f', '-'], documents([named('shop')]));
+    const { run } = workspace({
+      'chart/Chart.yaml': 'apiVersion: v2\nname: shop\nversion: 1.0.0\n',
+      'chart/templates/job.yaml': documents([named('{{ .Release.Name }}', { args: ['again'] })]),
+    });
+    const flags = ['--from', 'chart', '--against', 'cluster', '--kubeconfig', plane.kubeconfig, '--checks', 'upgrade'];
+    const unnamed = await run(flags);
+    expect([unnamed.status, unnamed.stdout.includes('Give it with --release')]).to.eql([3, true]);
+    expect((await run([...flags, '--release', 'shop'])).status).to.equal(1);
   });
 
   it('is incomplete if it may not read an object, and for an immutable Secret', async () => {

@@ -7,6 +7,7 @@ import { loadAll } from 'js-yaml';
 import pLimit from 'p-limit';
 import { certify, takeSnapshot } from '../index.ts';
 import { locateProgram } from '../scripts/programs.ts';
+import { useBrowser } from './support/browser.ts';
 import { truth } from './support/checks.ts';
 import { beforeWithPrograms, useEmptyCluster, useRecordedCluster } from './support/cluster.ts';
 import { workspace } from './support/command.ts';
@@ -154,6 +155,23 @@ describe('compliance on real control planes', () => {
         'manual',
       ]);
       expect(place.read('out/locked_out/report.html')).to.include('<title>Incomplete');
+    });
+
+    describe('in a browser', () => {
+      const open = useBrowser();
+
+      it("leads from the fleet's page to a cluster's findings and back", async () => {
+        const page = await open(place.path('out/fleet.html'));
+        const { controls } = JSON.parse(place.read('out/prod/report.json')).frameworks[0];
+        const { id } = controls.find(({ status }) => status === 'failed');
+        const row = page.getByRole('row', { name: `${id} ` }).first();
+        await row.getByRole('link', { name: /^prod: Failed/ }).click();
+        expect(await page.locator('.control[open]').innerText()).to.include(id);
+        await page.getByRole('link', { name: '← Fleet' }).click();
+        await row.getByRole('link', { name: /^locked\/out: / }).click();
+        await page.waitForURL(/locked_out/);
+        expect(await page.title()).to.match(/^Incomplete/);
+      });
     });
 
     it('is verified by cosign and by verify', async () => {

@@ -7,8 +7,6 @@ import { printable } from '../support/text.ts';
 import { readUntilSettled } from './wait.ts';
 
 export interface LiveOptions extends ClusterOptions {
-  /** For how many milliseconds to read again while something is in progress. */
-  wait?: number;
   /** Told what the wait is for. */
   onNotice?: (notice: string) => void;
 }

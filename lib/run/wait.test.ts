@@ -46,6 +46,11 @@ describe('--wait', function () {
     expect(log).to.include('The server is down.').and.include('Not read: HTTP 503.');
   });
 
+  it('waits for an API that is not up yet, but not for metrics', async () => {
+    const without = (group) => cluster('ready', [{ group, error: `${group} is down` }]);
+    expect((await wait([without('acme.example.com'), without('metrics.k8s.io')])).used).to.equal(1);
+  });
+
   it('does not wait for a server that never answered', async () =>
     expect((await wait([down, cluster('ready')])).used).to.equal(0));
 

@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { WAIT_HINT } from '../check/progress.ts';
 import { type Certification, certifySnapshot } from '../evaluate/certify.ts';
+import { isGroupInSet } from '../snapshot/needs.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
 import { unique } from '../support/collections.ts';
 import { UsageError } from '../support/errors.ts';
@@ -21,8 +22,12 @@ interface ClusterReading {
   hopeless?: string;
 }
 
-const readErrorsIn = ({ header: { coverage } }: Snapshot): string[] =>
-  [...(coverage?.unavailable ?? []), ...(coverage?.reads ?? [])].flatMap(({ error }) => error ?? []);
+const readErrorsIn = ({ header }: Snapshot): string[] =>
+  header.coverage?.reads.flatMap(({ error }) => error ?? []) ?? [];
+
+/** A release may bring an API of its own, which answers only some seconds after its pods are ready. */
+const missingApisIn = ({ header }: Snapshot): string[] =>
+  header.coverage?.unavailable.flatMap(({ group, error }) => (isGroupInSet(group, 'every-kind') ? error : [])) ?? [];
 
 /** A list that fails now and did not at first may hide what is awaited, so it is tried again. */
 function readingOf(snapshot: Snapshot, certification: Certification, errorsAtFirst: string[]): ClusterReading {
@@ -31,7 +36,9 @@ function readingOf(snapshot: Snapshot, certification: Certification, errorsAtFir
     among.flatMap(({ objects }) => objects.flatMap(({ outlook, reason }) => (outlook === wanted ? reason : [])));
   const awaited = [
     ...reasons(checks, 'may-change').map((reason) => reason.replace(WAIT_HINT, '')),
-    ...readErrorsIn(snapshot).flatMap((error) => (errorsAtFirst.includes(error) ? [] : `Not read: ${error}.`)),
+    ...[...missingApisIn(snapshot), ...readErrorsIn(snapshot)].flatMap((error) =>
+      errorsAtFirst.includes(error) ? [] : `Not read: ${error}.`,
+    ),
   ];
   const mandatory = checks.filter((check) => check.mandatory);
   return { outcome: () => snapshot, awaited: unique(awaited), hopeless: reasons(mandatory, 'final')[0] };

@@ -106,6 +106,8 @@ export type Source =
       impersonating?: string;
       clusterUid?: string;
       user?: string;
+      /** It is the last reading of a run with --wait. */
+      waited?: true;
     }
   | {
       type: 'files';

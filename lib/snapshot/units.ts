@@ -1,3 +1,6 @@
+/** What a chart is rendered as if nobody names its release. */
+export const DEFAULT_RELEASE_NAME = 'release-name';
+
 /** A chart, kustomization, bundle, catalog or GitOps application. It is judged with the loose objects around it. */
 export interface Unit {
   name: string;

@@ -23,11 +23,20 @@ describe('--release', () => {
     hook('hook', { 'app.kubernetes.io/instance': 'shop' }),
     hook('hook-of-cache', { release: 'cache' }),
     hook('hook-without-labels'),
+    installed(withMetadata(database('stock'), { labels: { 'app.kubernetes.io/instance': 'shop-db' } }), 'shop'),
+    hook('hook-of-subchart', { 'app.kubernetes.io/instance': 'shop-db' }),
   ];
   const membersOf = (release) => names(runCheck(noFloatingTag, cluster, { targets: { release } }));
 
   it('follows annotations, owners and hooks, and judges what may belong', () =>
-    expect(membersOf('shop')).to.have.members(['web', 'operand', 'owner-not-dumped', 'hook', 'hook-without-labels']));
+    expect(membersOf('shop')).to.have.members([
+      'web',
+      'operand',
+      'owner-not-dumped',
+      'hook',
+      'hook-without-labels',
+      'hook-of-subchart',
+    ]));
 
   it('finds nothing for a release that does not exist', () => expect(membersOf('till')).to.eql([]));
 

@@ -8,17 +8,22 @@ const HOOK = 'helm.sh/hook';
 
 const isHook = ({ metadata }: KubeObject): boolean => metadata.annotations?.[HOOK] !== undefined;
 
-/** Helm annotates what it installs, but not a hook, which only the labels of its chart place. */
-function releaseNamedBy(object: KubeObject): string | undefined {
-  const { annotations = {}, labels = {} } = object.metadata;
-  return (
-    annotations[RELEASE_NAME] ?? (isHook(object) ? (labels['app.kubernetes.io/instance'] ?? labels.release) : undefined)
-  );
-}
+const instanceOf = ({ metadata: { labels = {} } }: KubeObject): string | undefined =>
+  labels['app.kubernetes.io/instance'] ?? labels.release;
+
+const annotatedRelease = ({ metadata }: KubeObject): string | undefined => metadata.annotations?.[RELEASE_NAME];
 
 export function releaseMembership(release: string, store: Store): (object: KubeObject) => boolean {
   const units = store.snapshot.header.units ?? [];
   const rendered = new Set(units.flatMap(({ name, rendering }) => (rendering?.release === release ? name : [])));
+  const instances = lazy(
+    () => new Set(store.objects.filter((object) => annotatedRelease(object) === release).map(instanceOf)),
+  );
+  /** Helm does not annotate a hook, so only its chart's labels place it. Those need not be the release's bare name. */
+  function releaseNamedBy(object: KubeObject): string | undefined {
+    const instance = isHook(object) ? instanceOf(object) : undefined;
+    return annotatedRelease(object) ?? (instance !== undefined && instances().has(instance) ? release : instance);
+  }
   const exists = lazy(() => store.objects.some((object) => releaseNamedBy(object) === release));
 
   const hasUnseenOwner = ({ metadata: { ownerReferences = [], namespace } }: KubeObject): boolean =>

@@ -63,6 +63,8 @@ export interface Environment {
   /** Read from a cluster, now or earlier. Otherwise a kind may be absent just because nobody exported it. */
   isCluster: boolean;
   serverVersion?: string;
+  /** It was read with --wait. */
+  waited: boolean;
   /** The target namespaces; without -n, those that hold something. */
   namespaces: string[];
 }
@@ -75,6 +77,7 @@ export const environment: View<Environment> = defineView({
     return {
       isCluster: source.type === 'cluster',
       serverVersion: source.type === 'cluster' ? source.serverVersion : undefined,
+      waited: source.type === 'cluster' && source.waited === true,
       namespaces: [...(scope.isEverything ? inhabited() : config.targets.namespaces)]
         .filter((name) => scope.hasNamespace(name))
         .sort(),

@@ -1,5 +1,6 @@
 import { expect } from 'chai';
-import { runCheck } from '../../test/support/checks.ts';
+import { snapshotOfExample } from '../../test/support/bundles.ts';
+import { certifyFrozen, documents, runCheck } from '../../test/support/checks.ts';
 import { csv, deployment, object, observed } from '../../test/support/objects.ts';
 import {
   controllerOf,
@@ -26,6 +27,23 @@ describe('operator-install-status-succeeded', () => {
   it('judges an upgrade by the successor', () => {
     expect(runCheck(installStatusSucceeded, [old, successor]).counts).to.include({ compliant: 1, nonCompliant: 0 });
     expect(runCheck(installStatusSucceeded, [old]).status).to.equal('failed');
+  });
+
+  it('takes an install that is under way for in progress only under --wait', () => {
+    const statusOf = (operator, waited) => {
+      const snapshot = snapshotOfExample(documents([operator]), []);
+      const header = { ...snapshot.header, source: { type: 'cluster', context: 'a', server: 'b', waited } };
+      return certifyFrozen([installStatusSucceeded], { ...snapshot, header }).checks[0].objects[0].status;
+    };
+    const inPhase = (phase) => installedCsv('a', 'ops', {}, { phase });
+    const progressing = (reason) =>
+      extension('1.0.0', { conditions: [{ type: 'Progressing', status: 'True', reason }] });
+    expect(statusOf(inPhase('Installing'), undefined)).to.equal('non-compliant');
+    expect(
+      [inPhase('Installing'), progressing('RollingOut'), inPhase('Failed'), progressing('Retrying')].map((each) =>
+        statusOf(each, true),
+      ),
+    ).to.eql(['unknown', 'unknown', 'non-compliant', 'non-compliant']);
   });
 
   it("gives OLM's reason and message", () => {

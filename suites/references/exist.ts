@@ -55,7 +55,7 @@ export const declared = defineCheck({
   suite: 'references',
   tags: ['core'],
   mandatoryIn: [],
-  description: `Manifests declare what they require: ${WHAT}. What Kubernetes creates by itself counts as declared, and so do the accounts in a CSV's permissions.`,
+  description: `Manifests declare what they require: ${WHAT}. What Kubernetes creates by itself counts as declared, and so do the accounts in a CSV's permissions. What an unseen installer may create is not examined.`,
   rationale:
     'The cluster may hold what the files lack. But if the name is a slip, the release breaks once it is deployed.',
   remediation: 'Correct the name, or add the object to the manifests. If something else creates it, waive the finding.',

@@ -226,6 +226,9 @@ const install = {
   },
 };
 
+const helmRelease = (targetNamespace) =>
+  object('helm.toolkit.fluxcd.io/v2', 'HelmRelease', 'web', { spec: { targetNamespace } });
+
 table(declared, [
   ['reports what the files lack', [needy], ALL_IT_NEEDS],
   [
@@ -237,6 +240,12 @@ table(declared, [
       }),
     ],
     'skipped',
+  ],
+  ['leaves a name to a chart that is unseen', [ingress('web'), helmRelease('shop')], 'skipped'],
+  [
+    'but not to one of another namespace',
+    [ingress('web'), helmRelease('blog')],
+    ['spec.rules[0].http.paths[0].backend.service.name'],
   ],
   ['knows what OLM creates', [csv('web.v1.0.0', { install }), autoscaler('apps/v1')], 'passed'],
   [
@@ -301,4 +310,22 @@ describe('what references need of a snapshot', () => {
 
   it('is not asked of loose files', () =>
     expect(runCheck(unique, [secret('a'), secret('b')]).status).to.equal('skipped'));
+});
+
+describe('a volume that no container mounts', () => {
+  const volumes = [
+    { name: 'settings', configMap: { name: 'gone' } },
+    { name: 'data', persistentVolumeClaim: { claimName: 'gone' } },
+  ];
+  const others = ['ConfigMap', 'PersistentVolumeClaim'].map((kind) => observed(object('v1', kind, 'other')));
+  const owner = observed(controller('DaemonSet', 'web', { volumes }));
+  const missingWith = (container) =>
+    runCheck(exist, [owner, observed(pod('web-x', { volumes }, container), owner), ...others]).findings.map(
+      ({ reason }) => /requires the (\w+)/.exec(reason)[1],
+    );
+
+  it('needs its claim, but not its ConfigMap', () => expect(missingWith({})).to.eql(['PersistentVolumeClaim']));
+
+  it('needs both if a webhook has mounted it', () =>
+    expect(missingWith({ volumeMounts: [{ name: 'settings', mountPath: '/etc/web' }] })).to.have.length(2));
 });

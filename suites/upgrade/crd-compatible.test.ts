@@ -40,6 +40,41 @@ describe('upgrade-crd-compatible', () => {
     expect(counts).to.eql([0, 1, 1]);
   });
 
+  describe('a rule beside a wider schema', () => {
+    const filters = (types, required, rule) =>
+      crd({
+        filters: {
+          type: 'array',
+          items: {
+            type: 'object',
+            required,
+            properties: { type: { type: 'string', enum: types }, value: { type: 'string' } },
+          },
+          'x-kubernetes-validations': [{ rule }],
+        },
+      });
+    const OLD_RULE = "self.all(f, f.value.startsWith('a b'))";
+    for (const [rule, required, count] of [
+      ["self.filter(f, f.type == 'New').size() <= 1", ['type'], 0],
+      ["self.all(f, 'New' != f.type || has(f.value))", ['type'], 0],
+      ["!self.exists(f, f.type == 'New' && !has(f.value))", ['type'], 0],
+      ["self.all(f, !has(f.value) || f.value.startsWith('a b'))", ['value'], 0],
+      ["self.all(f,(f.value.startsWith('a b')))", [], 0],
+      ["self.filter(f, f.type == 'Old').size() <= 1", ['type'], 1],
+      ["self.filter(f, f.type == 'New').size() >= 1", ['type'], 1],
+      ["self.filter(f, f.type == 'New').size() <= 1", [], 1],
+      ["self.all(f, f.type == 'New')", ['type'], 1],
+      ["self.exists(f, f.type != 'New')", ['type'], 1],
+      ["self.all(f, [{'type': 'New'}].all(f, f.type != 'New'))", ['type'], 1],
+      ['self.all(f, has(f.value))', ['type'], 1],
+      ["self.all(f, f.value.startsWith('ab'))", ['value'], 1],
+    ])
+      it(`has ${count} findings on ${rule}, where [${required}] was required`, () =>
+        expect(reasonsOn(filters(['Old'], required, OLD_RULE), filters(['Old', 'New'], [], rule))).to.have.length(
+          count,
+        ));
+  });
+
   it('does not pass a change from a schema of which only the outline is known', () => {
     const outline = crd({}, {}, { schema: { openAPIV3Schema: { properties: { spec: {} } } } });
     expect(runUpgrade(crdCompatible, [outline], [crd({ size: integer() })]).status).to.equal('error');

@@ -14,6 +14,7 @@ import {
   TOO_COSTLY,
 } from './expression.ts';
 import { namesIn, spellingsOf } from './field-names.ts';
+import { forOldValues } from './old-values.ts';
 import { Unknown } from './unknown.ts';
 import { celValue, Double, UNORDERED } from './values.ts';
 
@@ -116,13 +117,15 @@ export function brokenRules(values: RuledValue[]): Fault[] {
 
 const ANY_OLD = new Unknown('a field of an earlier resource', false);
 
-/** It holds if the fields that are new decide it, by their absence or their defaults. */
+/** It holds if it says what an old rule said, or if the fields that are new decide it, by their absence or defaults. */
 export function holdsForOldValues(rule: string, old: CrdSchema, now: CrdSchema): boolean {
-  if (!now.properties || old['x-kubernetes-preserve-unknown-fields'] || old.additionalProperties) return false;
-  const fields = Object.entries(now.properties).flatMap(([name, property]) => {
+  const text = forOldValues(rule, old, now);
+  if (old['x-kubernetes-validations']?.some((known) => forOldValues(known.rule, old, now) === text)) return true;
+  const fields = Object.entries(now.properties ?? {}).flatMap(([name, property]) => {
     const value = schemaOfField(old, name) ? ANY_OLD : typed(property.default, property);
     return value === undefined ? [] : spellingsOf(name).map((spelling) => [spelling, value]);
   });
-  const self = Object.fromEntries(fields);
-  return compiled(rule)?.evaluate(inputsOf(self, self)).value === true;
+  const isClosed = now.properties && !old['x-kubernetes-preserve-unknown-fields'] && !old.additionalProperties;
+  const self = isClosed ? Object.fromEntries(fields) : ANY_OLD;
+  return compiled(text)?.evaluate(inputsOf(self, self)).value === true;
 }

@@ -63,6 +63,9 @@ export async function isWithdrawn(client: ApiClient, { group, version, resource 
   return !error && !resources.some((found) => found.resource === resource);
 }
 
+const staleError = (apiService: string): string =>
+  `its server does not answer, so its kinds are not known; repair or delete the APIService ${apiService}`;
+
 /** The versions of each group, most preferred first. */
 async function groupVersionsAt(client: ApiClient, root: '/api' | '/apis'): Promise<GroupVersion[]> {
   const { items, ...older } = await client.get<RootDocument>(root, AGGREGATED);
@@ -86,7 +89,7 @@ async function groupVersionsAt(client: ApiClient, root: '/api' | '/apis'): Promi
         kind: found.responseKind?.kind,
         namespaced: found.scope === 'Namespaced',
       })),
-      error: freshness === 'Stale' ? 'its server does not answer' : undefined,
+      error: freshness === 'Stale' ? staleError(`${version}.${metadata.name}`) : undefined,
     })),
   );
 }

@@ -13,6 +13,8 @@ import { parseObject, RequestError } from './request-error.ts';
 export interface ClusterOptions extends ConnectionOptions {
   /** Without this or target namespaces, the context's namespace is read. */
   allNamespaces?: boolean;
+  /** For how many milliseconds to read again while something is in progress. */
+  wait?: number;
   onProgress?: (text: string) => void;
 }
 
@@ -106,6 +108,7 @@ export async function openCluster(
       impersonating: target.impersonation?.user || undefined,
       clusterUid,
       user: target.user.name || undefined,
+      waited: options.wait ? (true as const) : undefined,
     };
     return assembleSnapshot(
       { takenAt, source, namespaces, coverage: { ...apis, reads: reader.reads() }, problems: [] },

@@ -30,8 +30,8 @@ export interface Watch {
   unknown?: string;
   /** The one OperatorGroup that decides it. */
   group?: OperatorGroup;
-  /** A WATCH_NAMESPACE that makes it watch something else than its install says. */
-  override?: { writtenIn: KubeObject; path: string; installed: Watch };
+  /** A WATCH_NAMESPACE that makes it watch something else than its install says, or may. */
+  override?: { writtenIn: KubeObject; path?: string; installed: Watch };
 }
 
 export interface Operator<Kind extends KubeObject = KubeObject> {
@@ -60,6 +60,10 @@ export const isTenantOperator = ({ namespace, watch }: Operator): boolean =>
 
 /** What the install says that it watches, whatever a variable makes of that. */
 export const installedWatch = ({ watch }: Operator): Watch => watch.override?.installed ?? watch;
+
+/** Where a variable's value is not known, the install is all that tells. */
+export const presumedWatch = (operator: Operator): Watch =>
+  operator.watch.unknown ? installedWatch(operator) : operator.watch;
 
 /** A variable that widens what it watches must not free it from a tenant operator's duties. */
 export const servesTenant = (operator: Operator): boolean =>

@@ -9,6 +9,7 @@ import { defineView, type View } from '../view.ts';
 import { makerOf } from '../workloads/makers.ts';
 import { copiesIn, everyOperator, operandKinds } from './installs.ts';
 import { namedOperators } from './named.ts';
+import { presumedWatch } from './operators.ts';
 
 /** "declaredWorkloads" are workloads without a running pod: manifests, and a CronJob between its runs. */
 export type Offence = 'foreignOperators' | 'operandPods' | 'workloadPods' | 'declaredWorkloads';
@@ -58,7 +59,7 @@ export const strangersIn: View<(namespace: string) => Resident[]> = defineView({
       });
       // Only a CSV that OLM has installed leaves a copy, and only where its OperatorGroup says.
       const others = everyOperator
-        .filter((operator) => operator.namespace !== namespace && operator.watch.targets.includes(namespace))
+        .filter((operator) => operator.namespace !== namespace && presumedWatch(operator).targets.includes(namespace))
         .filter(({ object }) => !isA(object, CSV) || object.status?.phase !== 'Failed')
         .map((operator) => foreign(operator.object, operator.namespace));
       return [...copied, ...others.filter(({ note }) => !copied.some((copy) => copy.note === note))];

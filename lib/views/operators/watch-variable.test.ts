@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import { installModeAllowed } from '../../../suites/operator/install-mode-allowed.ts';
 import { installMode } from '../../../suites/tenancy/install-mode.ts';
 import { certifyText, documents, runCheck } from '../../../test/support/checks.ts';
-import { csv, operatorGroup, withMetadata } from '../../../test/support/objects.ts';
+import { csv, deployment, object, operatorGroup, withMetadata } from '../../../test/support/objects.ts';
 import {
   controllerOf,
   extension,
@@ -28,6 +28,11 @@ describe('WATCH_NAMESPACE', () => {
   }
   const AS_INSTALLED = ['MultiNamespace', 'blog,shop', 'passed'];
   const EVERYTHING = ['AllNamespaces', '', 'failed'];
+  const UNSEEN = [undefined, '', 'error'];
+  const taking = (source, ...env) => installedCsv('a', 'ops', running('manager', { env, envFrom: [source] }));
+  const settings = (data) => withMetadata(object('v1', 'ConfigMap', 'settings', { data }), { namespace: 'ops' });
+  const SETTINGS = { configMapRef: { name: 'settings' } };
+  const SECRET = { secretRef: { name: 'login' } };
 
   for (const [situation, objects, expected] of [
     ["OLM's targets", [operator(TARGETS)], AS_INSTALLED],
@@ -46,7 +51,18 @@ describe('WATCH_NAMESPACE', () => {
     [
       'a value from a Secret',
       [operator({ name: 'WATCH_NAMESPACE', valueFrom: { secretKeyRef: { name: 'a', key: 'b' } } })],
-      [undefined, '', 'error'],
+      UNSEEN,
+    ],
+    ['a ConfigMap that has it', [taking(SETTINGS), settings({ WATCH_NAMESPACE: '' })], UNSEEN],
+    ['a ConfigMap that lacks it', [taking(SETTINGS), settings({ MODE: '' })], AS_INSTALLED],
+    ['a prefix', [taking({ ...SETTINGS, prefix: 'WATCH_' }), settings({ NAMESPACE: '' })], UNSEEN],
+    ['a ConfigMap that is not in the input', [taking(SETTINGS)], UNSEEN],
+    ['a Secret that may have it', [taking(SECRET)], UNSEEN],
+    ['a variable that wins over a Secret', [taking(SECRET, TARGETS)], AS_INSTALLED],
+    [
+      "a Subscription's envFrom",
+      [operator(), subscription('ops', { installedCSV: 'a' }, { config: { envFrom: [SECRET] } })],
+      UNSEEN,
     ],
     ['a Subscription that empties it', [operator(TARGETS), subscribed(variable(''))], EVERYTHING],
     ["a Subscription that repairs the CSV's", [operator(variable('')), subscribed(TARGETS)], AS_INSTALLED],
@@ -63,6 +79,15 @@ describe('WATCH_NAMESPACE', () => {
   ]) {
     it(`follows ${situation}`, () => expect(outcome(...objects)).to.eql(expected));
   }
+
+  it("does not take the config's word where the pod may say otherwise", () => {
+    const config = { tenancy: { operators: [{ namespace: 'shop', deployment: 'a', targets: ['blog'] }] } };
+    const fromKey = { name: 'WATCH_NAMESPACE', valueFrom: { configMapKeyRef: { name: 'settings', key: 'watch' } } };
+    const statuses = [{}, { env: [fromKey] }, { envFrom: [SECRET] }].map(
+      (container) => runCheck(installMode, [deployment('a', {}, container)], config).status,
+    );
+    expect(statuses).to.eql(['passed', 'error', 'error']);
+  });
 
   it("follows a ClusterExtension's deploymentConfig", () => {
     const inline = { watchNamespace: 'shop', deploymentConfig: { env: [variable('')] } };

@@ -66,15 +66,28 @@ function* ofVolume({ configMap, projected, persistentVolumeClaim }: V1Volume, pa
   if (claim) yield { type: PERSISTENT_VOLUME_CLAIM, name: claim, path: `${path}.persistentVolumeClaim.claimName` };
 }
 
-/** A StatefulSet's claim template replaces a volume of the same name. */
-function* ofPod(spec: V1PodSpec, object: KubeObject): Generator<PodReference> {
+const mounts = (spec: V1PodSpec | undefined, volume: V1Volume): boolean =>
+  containersIn(spec ?? { containers: [] }).some((slot) =>
+    slot.spec.volumeMounts?.some(({ name }) => name === volume.name),
+  );
+
+/** The kubelet skips a volume that no container mounts. Only a pod shows that no injected sidecar does. */
+const isSkipped = (volume: V1Volume, { spec, currentPods }: Workload): boolean =>
+  !mounts(spec, volume) && currentPods.length > 0 && !currentPods.some((pod) => mounts(pod.spec, volume));
+
+/** A StatefulSet's claim template replaces a volume of the same name. The scheduler wants a claim, mounted or not. */
+function* ofPod(workload: Workload): Generator<PodReference> {
+  const { spec, object } = workload;
   yield { type: SERVICE_ACCOUNT, name: spec.serviceAccountName, path: 'spec.serviceAccountName' };
   yield { type: PRIORITY_CLASS, name: spec.priorityClassName, path: 'spec.priorityClassName' };
   yield { type: RUNTIME_CLASS, name: spec.runtimeClassName, path: 'spec.runtimeClassName' };
   for (const slot of containersIn(spec)) if (slot.role !== 'ephemeral') yield* ofContainer(slot.spec, slot.path);
   const templates = (isA(object, STATEFUL_SET) && object.spec?.volumeClaimTemplates) || [];
   for (const [index, volume] of (spec.volumes ?? []).entries())
-    if (!templates.some(({ metadata }) => metadata?.name === volume.name))
+    if (
+      !templates.some(({ metadata }) => metadata?.name === volume.name) &&
+      (volume.persistentVolumeClaim || !isSkipped(volume, workload))
+    )
       yield* ofVolume(volume, `spec.volumes[${index}]`);
 }
 
@@ -96,7 +109,7 @@ export interface WorkloadReference extends ResolvedReference {
 }
 
 function referencesOf(workload: Workload, isNew: (reference: PodReference) => boolean): WorkloadReference[] {
-  return [...ofPod(workload.spec, workload.object)].filter(isNew).flatMap(({ type, name, path, container, keys }) => {
+  return [...ofPod(workload)].filter(isNew).flatMap(({ type, name, path, container, keys }) => {
     if (!name) return [];
     const at = (field: string, key: string): Place => ({ ...workload.at(field), container, key });
     return {

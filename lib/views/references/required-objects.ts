@@ -12,9 +12,11 @@ import {
 } from '../../kubernetes/api/kinds.ts';
 import { groupKindOf, isA, isObserved, typeKey } from '../../kubernetes/api/objects.ts';
 import { CSV } from '../../kubernetes/olm/olm.ts';
+import { FLUX_HELM_RELEASE, installerOf } from '../../kubernetes/pods/installers.ts';
 import { notListed } from '../../snapshot/reads.ts';
 import type { Store } from '../../snapshot/store.ts';
 import { groupBy } from '../../support/collections.ts';
+import { valueAt } from '../../support/field-path.ts';
 import { subjects } from '../resources.ts';
 import { defineView, type View } from '../view.ts';
 import { namedObjects, type ReferredObject } from './named-objects.ts';
@@ -62,6 +64,19 @@ function impliedIn(store: Store): Set<string> {
   return new Set([...byOlm, ...classes].map(keyOf));
 }
 
+/** Whether an installer that could not be followed may create it. One that names no namespace may use any. */
+function unseenInstallsIn(store: Store): (target: ReferredObject) => boolean {
+  const places = store.objects.flatMap((object) => {
+    if (isObserved(object) || !installerOf(object)) return [];
+    const { installs } = store.entryOf(object);
+    const named = valueAt(object.spec, 'targetNamespace') ?? valueAt(object.spec, 'destination', 'namespace');
+    return installs && !installs.unseen
+      ? []
+      : [named ?? (isA(object, FLUX_HELM_RELEASE) ? object.metadata.namespace : undefined)];
+  });
+  return ({ namespace }) => places.some((place) => !place || !namespace || place === namespace);
+}
+
 const otherReferences: View<ResolvedReference[]> = defineView({
   uses: { routeBackends, claims: subjects(PERSISTENT_VOLUME_CLAIM), autoscalers: subjects(AUTOSCALER) },
   compute: ({ routeBackends, claims, autoscalers }) => [
@@ -88,6 +103,7 @@ export const requiredObjects: View<RequiredObject[]> = defineView({
   uses: { podReferences, otherReferences, namedObjects },
   compute({ podReferences, otherReferences, namedObjects }, { store }) {
     const implied = impliedIn(store);
+    const mayBeInstalled = unseenInstallsIn(store);
     // A custom resource may start its pods anywhere, and OLM tells what a CSV lacks. Health tells what a dump cannot.
     const ofPods = podReferences.filter(
       ({ workload: { object, custom }, target }) =>
@@ -101,9 +117,11 @@ export const requiredObjects: View<RequiredObject[]> = defineView({
       .flatMap(([reference]) => {
         if (!reference) return [];
         const { target, place } = reference;
+        const isFound = namedObjects.find(target).length > 0 || implied.has(keyOf(target));
+        if (!isFound && !isObserved(place.subject) && mayBeInstalled(target)) return [];
         return {
           ...reference,
-          isFound: namedObjects.find(target).length > 0 || implied.has(keyOf(target)),
+          isFound,
           unread: namedObjects.unread(target, { metadataOnly: true }),
           isNotDumped: !namedObjects.hasKind(target, place.subject),
         };

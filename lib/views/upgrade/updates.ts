@@ -8,6 +8,8 @@ import {
   type Update,
   type ObjectVersion,
 } from '../../snapshot/earlier.ts';
+import type { Entry, Snapshot } from '../../snapshot/snapshot.ts';
+import { DEFAULT_RELEASE_NAME } from '../../snapshot/units.ts';
 import type { Unseen } from '../../snapshot/unseen.ts';
 import { groupBy, unique } from '../../support/collections.ts';
 import { valueAt } from '../../support/field-path.ts';
@@ -38,6 +40,20 @@ function unseenIn({ since, snapshot, updates }: Earlier): Unseen[] {
   return texts.map(inEarlierState);
 }
 
+/** Under a name that nobody installed, a chart's objects would all count as new, and none would be compared. */
+function unnamedReleases({ since, snapshot: earlier }: Earlier, later: Snapshot): Unseen[] {
+  const bearsName = ({ object: { metadata } }: Entry): boolean =>
+    [metadata.name, ...Object.values(metadata.labels ?? {})].some((text) => text.includes(DEFAULT_RELEASE_NAME));
+  if (since || earlier.header.units?.length || earlier.entries.some(bearsName)) return [];
+  const bearers = new Set(later.entries.filter(bearsName).map(({ unit }) => unit));
+  return (later.header.units ?? [])
+    .filter(({ name, rendering }) => rendering?.release === DEFAULT_RELEASE_NAME && bearers.has(name))
+    .map(({ name }) => ({
+      cause: 'bad-input',
+      reason: `the chart ${name} cannot be compared without the name of its release. Give it with --release, or under charts in the config`,
+    }));
+}
+
 interface Indexed extends Pick<Earlier, 'updates' | 'unread'> {
   unseen: Unseen[];
   byUnit: Map<string | undefined, EarlierObject[]>;
@@ -54,7 +70,7 @@ const earlierState: View<Indexed | undefined> = defineView({
     const indexed = indexes.get(earlier) ?? {
       updates: earlier.updates,
       unread: earlier.unread,
-      unseen: unseenIn(earlier),
+      unseen: [...unseenIn(earlier), ...unnamedReleases(earlier, store.snapshot)],
       byUnit: groupBy(earlier.objects, ({ unitName }) => unitName),
       removed: earlier.objects.filter(({ isRemoved }) => isRemoved),
     };

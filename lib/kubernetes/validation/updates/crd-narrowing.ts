@@ -109,11 +109,10 @@ function listNarrowing(old: CrdSchema, now: CrdSchema): Narrowing {
 }
 
 function ruleNarrowings(old: CrdSchema, now: CrdSchema): Narrowing[] {
-  const textOf = ({ rule }: { rule: string }): string => rule.replace(/\s+/g, '');
-  const known = old['x-kubernetes-validations']?.map(textOf) ?? [];
+  const known = old['x-kubernetes-validations']?.map(({ rule }) => rule) ?? [];
   return (now['x-kubernetes-validations'] ?? []).map((validation, index) => [
     ['x-kubernetes-validations', index],
-    !known.includes(textOf(validation)) &&
+    !known.includes(validation.rule) &&
       !holdsForOldValues(validation.rule, old, now) &&
       `has the new rule ${quoted(validation.rule)}, which may refuse what it took before`,
   ]);
