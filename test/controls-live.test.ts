@@ -57,16 +57,14 @@ describe('controls on manifests and in a cluster', function () {
   this.timeout(300_000);
   const plane = useEmptyCluster();
   const names = Object.keys(RELEASES);
-  let stopControllers;
   beforeWithPrograms(async () => {
     await loadObjects(plane, [...names.map(namespaceOf), ...names.flatMap(objectsOf)]);
-    stopControllers = await startControllers(plane);
+    startControllers(plane);
     const count = async (path) => (await plane.request('GET', `/api/v1/${path}`)).body.items.length;
     for (const name of names)
       for (const list of ['pods', 'serviceaccounts?fieldSelector=metadata.name=default'])
         while ((await count(`namespaces/${name}/${list}`)) === 0) await sleep(200);
   });
-  after(() => stopControllers?.());
 
   async function statusesIn(options) {
     const [{ controls }] = (await certify(await takeSnapshot(options), options)).frameworks;
@@ -85,8 +83,7 @@ describe('controls on manifests and in a cluster', function () {
         outcomes.push(...inFiles.map(({ id, status }, index) => `${name} ${id}: ${status} ${inCluster[index].status}`));
       }
       const having = (statuses) => outcomes.filter((text) => text.endsWith(`: ${statuses}`));
-      console.log(having('not-applicable failed'), having('not-assessed failed'), having('failed passed'));
-      expect(having('passed failed')).to.eql([]);
+      expect([...having('passed failed'), ...having('not-applicable failed')]).to.eql([]);
       for (const statuses of ['passed passed', 'failed failed']) expect(having(statuses), statuses).not.to.eql([]);
     });
   }

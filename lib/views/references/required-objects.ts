@@ -72,7 +72,7 @@ function unseenInstallsIn(store: Store): (target: ReferredObject) => boolean {
     const named = valueAt(object.spec, 'targetNamespace') ?? valueAt(object.spec, 'destination', 'namespace');
     return installs && !installs.unseen
       ? []
-      : [named ?? (isA(object, FLUX_HELM_RELEASE) ? object.metadata.namespace : undefined)];
+      : [named ?? (installerOf(object) === FLUX_HELM_RELEASE ? object.metadata.namespace : undefined)];
   });
   return ({ namespace }) => places.some((place) => !place || !namespace || place === namespace);
 }
