@@ -101,6 +101,14 @@ describe('--against cluster', () => {
         expect([status, changes]).to.eql([0, []]);
       });
 
+      it('knows that only server-side apply refuses to leave the default strategy', async () => {
+        const [web] = RELEASE;
+        const { failed } = await against(namespace, [
+          { ...web, spec: { ...web.spec, strategy: { type: 'Recreate' } } },
+        ]);
+        expect(failed).to.eql(namespace === 'server' ? ['upgrade-immutable web'] : []);
+      });
+
       it('sees a field that is left out and a redacted value that differs', async () => {
         const next = [deployment('web', {}, container()), job(), settings('CANARY-blue'), deployment('till')];
         const { status, changes, failed, place } = await against(namespace, next);

@@ -42,6 +42,8 @@ export interface Entry {
   builtImages?: string[];
   /** For a ConfigMap: the label keys that each entry of its data names. Absent if the snapshot did not record them. */
   labelKeys?: Record<string, string[]>;
+  /** For an object that --against read from a cluster: its installer uses server-side apply. */
+  appliedOnServer?: true;
   /** In a declared object, the paths of required fields that it lacked and that got their zero value. */
   filled?: string[];
   /** The name of its unit. Absent for a loose object, and for one from a cluster. */

@@ -112,7 +112,7 @@ table(workingWorkloads, [
   ['waits for a DaemonSet to update', [workload('DaemonSet', daemons)], 'in progress', /updated 0 of 2/],
   ['does not wait for OnDelete', [workload('DaemonSet', daemons, { updateStrategy: { type: 'OnDelete' } })], 'working'],
   ['passes a DaemonSet for no node', [workload('DaemonSet', {})], 'working'],
-  ['counts an old pod that blocks an ordered update', updating(), 'broken'],
+  ['counts an old pod that blocks an ordered update', updating(), 'broken', /may have to be deleted/],
   ['does not count an old pod that will be replaced', updating({ podManagementPolicy: 'Parallel' }), 'in progress'],
   [
     'believes an old pod over counts that are ahead',
@@ -246,7 +246,13 @@ table(workingJobs, [
   ['sees a failure before the pods have ended', [job('migrate', 'FailureTarget', 5)], 'failed'],
   ['excuses an earlier run', [cronJob(), ...nightly('Failed', 'Complete')], 'working'],
   ['excuses it in a dump without the CronJob', nightly('Failed', 'Complete'), 'working'],
-  ['does not wait for a scheduled run', [cronJob(), ...nightly('Failed', undefined)], 'working'],
+  ['does not wait for a scheduled run', [cronJob(), ...nightly('Failed', 'Complete', undefined)], 'working'],
+  ['waits for one that follows a failure', [cronJob(), ...nightly('Failed', undefined)], 'in progress'],
+  [
+    'waits for one that crash-loops',
+    [cronJob(), ...nightly(undefined), podOf(nightly(undefined)[0], 'a', podStatus('crashing'))],
+    'in progress',
+  ],
   [
     'reports the latest run on the CronJob',
     [cronJob(), ...nightly('Complete', 'Failed', 'Failed')],

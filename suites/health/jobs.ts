@@ -10,7 +10,11 @@ import { resultOf } from './results.ts';
 /** A run inside the cluster must not wait for its own Job, which deploy/job.yaml labels so. */
 const runsKubeCertify = ({ metadata }: Job): boolean => metadata.labels?.['app.kubernetes.io/name'] === 'kube-certify';
 
-function healthOf({ subject, job, pods, isScheduled }: LatestRun, troubles: Troubles, now: Date): Health {
+function healthOf(
+  { subject, job, pods, isScheduled, followsFailure }: LatestRun,
+  troubles: Troubles,
+  now: Date,
+): Health {
   const name =
     subject === job ? describeObject(job) : `${describeObject(subject)}: its latest Job, ${job.metadata.name},`;
   const failure = conditionWith(job, 'Failed', 'True') ?? conditionWith(job, 'FailureTarget', 'True');
@@ -28,8 +32,10 @@ function healthOf({ subject, job, pods, isScheduled }: LatestRun, troubles: Trou
   ]);
   // A crash is only an attempt, until the Job's backoff limit is reached.
   if (trouble?.kind === 'blocked') return { state: 'broken', reason: `${name} cannot run. ${trouble.cause}` };
-  if (isScheduled || runsKubeCertify(job)) return { state: 'working', reason: `${name} runs, and has not failed.` };
-  return { state: 'in-progress', reason: `${name} has not finished.${trouble ? ` ${trouble.cause}` : ''}` };
+  const isTrusted = isScheduled && !followsFailure && trouble?.kind !== 'crashing';
+  if (isTrusted || runsKubeCertify(job)) return { state: 'working', reason: `${name} runs, and has not failed.` };
+  const notes = [followsFailure && 'The run before it failed.', trouble?.cause].filter(Boolean);
+  return { state: 'in-progress', reason: [`${name} has not finished.`, ...notes].join(' ') };
 }
 
 /** The next run of a CronJob may succeed, but is too far off to wait for. */
@@ -56,7 +62,7 @@ export const workingJobs = defineCheck({
   tags: ['core'],
   mandatoryIn: ['default'],
   description:
-    'No Job has failed, or has pods that cannot be created, scheduled, pulled or configured. Of a CronJob only the latest run counts. A Job that still runs is in progress, unless a CronJob started it.',
+    'No Job has failed, or has pods that cannot be created, scheduled, pulled or configured. Of a CronJob only the latest run counts. A Job that still runs is in progress, unless a CronJob started it, the run before it did not fail, and it is not crash-looping.',
   rationale: 'A migration or a hook that failed leaves a release half installed, though its Deployments may be ready.',
   remediation: 'Correct the cause and run the Job again. Delete a failed Job that is only left over.',
   examples: {

@@ -26,6 +26,13 @@ function neededPods({ object, pods, currentPods }: Workload): Pod[] {
   return isOrdered || countsOf(object).heldBack > 0 ? pods : currentPods;
 }
 
+/** After a rollback, a StatefulSet waits for its broken pod and never replaces it. */
+function blockingPod({ object, pods, currentPods }: Workload, troubles: Troubles, now: Date): string | undefined {
+  const stuck =
+    isA(object, STATEFUL_SET) && !troubles.ofPods(currentPods, now) && pods.find((pod) => troubles.ofPods([pod], now));
+  return stuck ? `The pod ${stuck.metadata.name} is of another revision, and may have to be deleted.` : undefined;
+}
+
 /** Pods are listed a moment before their controller, which may have finished in between. */
 function lingeringRevision(workload: Workload, { desired, heldBack }: RolloutCounts): string | undefined {
   const replacesAll =
@@ -59,7 +66,8 @@ function healthOf(workload: Workload, troubles: Troubles, now: Date): Health {
     const state = GIVEN_UP.has(stop.reason) ? 'failed' : 'broken';
     return health(state, saying('Its rollout has stopped', stop.reason, stop.message), trouble?.cause);
   }
-  if (trouble && trouble.kind !== 'not-ready') return health('broken', trouble.cause);
+  if (trouble && trouble.kind !== 'not-ready')
+    return health('broken', trouble.cause, blockingPod(workload, troubles, now));
   if (!trouble && !remaining) return health('working');
   const pause = valueAt(object.spec, 'paused') ? 'Its rollout is paused.' : undefined;
   const isOnlyUnready = trouble && counts.ready < counts.desired;

@@ -22,10 +22,12 @@ type UpdateJudge = (manifest: KubeObject) => Fault[];
 
 function builtinJudge({ before, after: { object, installer } }: Update, releases: Releases): UpdateJudge {
   // Flux upgrades a Helm release in the way that it once installed it.
-  const isServerSide = serverSideApplierOf(object, installer) && !isHelmRelease(installer);
+  const isServerSide = isObserved(before.object)
+    ? before.entry.appliedOnServer
+    : serverSideApplierOf(object, installer) && !isHelmRelease(installer);
   return (manifest) => [
     ...updateFaults(before.object, manifest, releases),
-    ...(isServerSide && !isObserved(before.object) ? strategyFaults(before.object, manifest, releases) : []),
+    ...(isServerSide ? strategyFaults(before.object, manifest, releases) : []),
   ];
 }
 

@@ -41,19 +41,24 @@ function lastApplied(object: unknown): unknown {
   }
 }
 
+/** The sets of fields that its installers wrote by this operation. */
+function installedBy(operation: 'Apply' | 'Update', object: unknown): unknown[] {
+  const managers = valueAt(object, 'metadata', 'managedFields');
+  return (Array.isArray(managers) ? managers : [])
+    .filter((entry) => INSTALLERS.test(String(valueAt(entry, 'manager'))) && !valueAt(entry, 'subresource'))
+    .flatMap((entry) => (valueAt(entry, 'operation') === operation ? [valueAt(entry, 'fieldsV1')] : []));
+}
+
+export const isAppliedOnServer = (object: unknown): boolean => installedBy('Apply', object).length > 0;
+
 /**
  * Nothing if the object does not say. A manager that updates, as Helm 3 does, also owns the defaults that the server
  * added, so it counts only if `knowsDefaults`.
  */
 export function ownedFields(object: unknown, knowsDefaults: boolean): OwnedFields | undefined {
-  const managers = valueAt(object, 'metadata', 'managedFields');
-  const own = (Array.isArray(managers) ? managers : []).filter(
-    (entry) => INSTALLERS.test(String(valueAt(entry, 'manager'))) && !valueAt(entry, 'subresource'),
-  );
-  const by = (operation: string): unknown[] =>
-    own.filter((entry) => valueAt(entry, 'operation') === operation).map((entry) => valueAt(entry, 'fieldsV1'));
-  const applied = by('Apply').length === 0 && lastApplied(object);
+  const isOnServer = isAppliedOnServer(object);
+  const applied = !isOnServer && lastApplied(object);
   if (applied) return addValue(new Map(), applied);
-  const sets = by('Apply').length > 0 || !knowsDefaults ? by('Apply') : by('Update');
+  const sets = installedBy(isOnServer || !knowsDefaults ? 'Apply' : 'Update', object);
   return sets.length > 0 ? sets.reduce(addManaged, new Map()) : undefined;
 }

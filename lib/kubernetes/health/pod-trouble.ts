@@ -78,7 +78,9 @@ function unreadiness(pod: Pod, warnings: Warning[]): Trouble {
   const slow = statuses.find(({ ready, state }) => !ready && !state?.terminated);
   const start = slow
     ? `The container ${slow.name} is ${slow.state?.running ? 'not ready' : 'waiting'}`
-    : 'A pod is not ready';
+    : pod.spec?.nodeName || statuses.length > 0
+      ? 'A pod is not ready'
+      : 'A pod is not scheduled yet';
   const words = relevant[0]?.message ?? slow?.state?.waiting?.reason;
   return { kind: 'not-ready', cause: saying(start, words ?? (!slow && conditionWith(pod, 'Ready', 'False')?.message)) };
 }

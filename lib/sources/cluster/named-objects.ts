@@ -10,7 +10,7 @@ import {
   typeKey,
   typeKeyOf,
 } from '../../kubernetes/api/objects.ts';
-import { type OwnedFields, ownedFields } from '../../kubernetes/apply/ownership.ts';
+import { isAppliedOnServer, type OwnedFields, ownedFields } from '../../kubernetes/apply/ownership.ts';
 import { admit } from '../../snapshot/admit.ts';
 import { holdsCredentials } from '../../snapshot/needs.ts';
 import { assembleSnapshot, type Entry, hashed, type ServedType, type Snapshot } from '../../snapshot/snapshot.ts';
@@ -82,7 +82,8 @@ export async function readNamedObjects(objects: KubeObject[], options: ClusterOp
       const live = await fetchObject(client, type, named);
       if (!live) return;
       const fields = ownedFields(live, !isCustomGroup(type.group));
-      const entry = admit(live, { keepsSchemas: true });
+      const appliedOnServer = isAppliedOnServer(live) || undefined;
+      const entry = { ...admit(live, { keepsSchemas: true }), appliedOnServer };
       entries.set(identityOf(entry.object), entry);
       owned.set(entry.object, fields);
     };

@@ -4,7 +4,7 @@ import { uniqueSorted } from '../../../support/collections.ts';
 import { valueAt } from '../../../support/field-path.ts';
 import { asAdmitted } from '../../admission/as-admitted.ts';
 import type { Crd } from '../../api/kinds.ts';
-import { type KubeObject, typeKeyOf } from '../../api/objects.ts';
+import { isObserved, type KubeObject, typeKeyOf } from '../../api/objects.ts';
 import type { Releases } from '../../api/releases.ts';
 import { schemaOf } from '../../api/schemas.ts';
 import { transitionFaults } from '../crd-rule-faults.ts';
@@ -93,9 +93,14 @@ const STRATEGY_FIELDS = new Map([
 export function strategyFaults(earlier: KubeObject, manifest: KubeObject, releases: Releases): Fault[] {
   const field = STRATEGY_FIELDS.get(typeKeyOf(manifest));
   const type = field && valueAt(manifest.spec, field, 'type');
-  if (!field || !type || type === 'RollingUpdate' || valueAt(earlier.spec, field, 'rollingUpdate')) return [];
-  if (!valueAt(asAdmitted(earlier, releases).spec, field, 'rollingUpdate')) return [];
-  const reason = `type becomes ${shown(type)}, but server-side apply keeps the defaults of rollingUpdate, which do not go with it.`;
+  if (!field || !type || type === 'RollingUpdate') return [];
+  const isRolling = (object: unknown): unknown => valueAt(object, 'spec', field, 'rollingUpdate');
+  // Beside an object of a cluster, the manifest comes with all that the server would keep.
+  const keeps = isObserved(earlier)
+    ? isRolling(manifest)
+    : !isRolling(earlier) && isRolling(asAdmitted(earlier, releases));
+  if (!keeps) return [];
+  const reason = `type becomes ${shown(type)}, but server-side apply keeps the defaults of rollingUpdate, which do not go with it, unless an earlier change writes them all out.`;
   return [{ path: `spec.${field}.type`, reason }];
 }
 
