@@ -105,6 +105,24 @@ describe("fix's guard", () => {
     expect(cause).to.include('edge reads the file too');
   });
 
+  it('edits no file that an unseen ApplicationSet would patch', async () => {
+    const setWith = (kustomize) => ({
+      apiVersion: 'argoproj.io/v1alpha1',
+      kind: 'ApplicationSet',
+      metadata: { name: 'fleet', namespace: 'argocd' },
+      spec: {
+        generators: [{ clusters: {} }],
+        template: {
+          metadata: { name: '{{name}}' },
+          spec: { source: { repoURL: 'https://git.example.com/shop.git', path: 'base', kustomize } },
+        },
+      },
+    });
+    const fixedWith = (kustomize) => fixed({ ...layers({}), 'set.yaml': JSON.stringify(setWith(kustomize)) });
+    expect((await fixedWith(REMOVAL)).cause).to.include('ApplicationSet argocd/fleet reads the file too');
+    expect((await fixedWith(undefined)).keys).to.eql([NEW, NEW]);
+  });
+
   it('renames a key in a base and in the patch that overrides it together, or in neither', async () => {
     const files = {
       ...layers({ patches: [{ path: 'windows.yaml' }] }),

@@ -3,6 +3,7 @@ import { homedir, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { Config } from '../config/config.ts';
 import { parseConfig } from '../config/load.ts';
+import { describeObject } from '../kubernetes/api/objects.ts';
 import type { Entry, Snapshot } from '../snapshot/snapshot.ts';
 import type { RenderOptions } from '../sources/files/context.ts';
 import { isBelow, isFolder, realPath, reportedPath, repositoryRoot } from '../sources/files/paths.ts';
@@ -37,12 +38,18 @@ export const unnarrowed = (config: Config): Config => ({
   inputs: { exclude: [], include: ['**'] },
 });
 
-/** An application whose fields were not understood still says which folders it deploys. */
+const sourcesOf = (spec: unknown): unknown[] => [spec, valueAt(spec, 'source'), ...listAt(spec, 'sources')];
+
+/** An application whose fields were not understood still says which folders it deploys, and so does an unseen set. */
 function foldersNamedBy({ object: { spec }, origin, installs }: Entry): string[] {
-  if (!origin || installs?.cause !== 'not-understood') return [];
-  const sources = [spec, valueAt(spec, 'source'), ...listAt(spec, 'sources')];
+  if (!origin || !installs?.unseen) return [];
+  const own = installs.cause === 'not-understood' ? sourcesOf(spec) : [];
+  // Without changes of its own, a set deploys what the folder gives by itself.
+  const templated = sourcesOf(valueAt(spec, 'template', 'spec')).filter((source) => valueAt(source, 'kustomize'));
   const root = checkoutOf(realPath(origin.file));
-  return sources.flatMap((source) => textAt(source, 'path') ?? []).map((path) => realPath(join(root, path)));
+  // Whatever a parameter stands for, the folder is below the part before it.
+  const paths = [...own, ...templated].flatMap((source) => textAt(source, 'path')?.replace(/[^/]*\{\{.*/s, '') ?? []);
+  return paths.map((path) => realPath(join(root, path)));
 }
 
 /**
@@ -89,5 +96,8 @@ export async function renderCheckout(
   // A kustomization that is not listed was replaced by the application that deploys it.
   const listed = new Set(snapshot.header.units?.map(({ name }) => name));
   const failed = [...asked].filter(([name, { installer }]) => !rendered.has(name) && (installer ?? listed.has(name)));
+  for (const installer of snapshot.entries)
+    if (installer.installs?.unseen && valueAt(installer.object, 'spec', 'template'))
+      failed.push([describeObject(installer.object), { paths: [], installer }]);
   return { snapshot, failed: new Map(failed.map(([name, inputs]) => [name, readsOf(inputs)])) };
 }
