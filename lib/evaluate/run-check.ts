@@ -139,7 +139,7 @@ function evaluate(
       fix: status === 'non-compliant' ? offeredFix(fix, entry) : undefined,
       outlook: waiver ? undefined : outlook,
       values: isFinding ? valuesAtFault(result) : undefined,
-      fingerprint: fingerprintOf(place, isFinding, hasSeveralUnits ? unit : undefined),
+      fingerprint: fingerprintOf(place, isFinding, hasSeveralUnits ? unit : undefined, entry.origin?.steadyName),
     };
     objects.push(object);
     if (isFinding) onFinding?.(object, { check: planned, entry, fix });

@@ -25,10 +25,12 @@ function stableName(object: KubeObject): string {
 export const familyOf = (fingerprint: string): string => fingerprint.replace(/(-u[\da-f]{8})?(-\d+)?$/, '');
 
 /** Returns a function that gives each of one check's results a fingerprint of its own. */
-export function createFingerprinter(checkId: string): (place: Place, isFinding: boolean, unit?: string) => string {
+export function createFingerprinter(
+  checkId: string,
+): (place: Place, isFinding: boolean, unit?: string, name?: string) => string {
   const seen = new Map<string, number>();
-  return ({ subject, within, container, key, path = '' }, isFinding, unit) => {
-    const where = [typeKeyOf(subject), subject.metadata.namespace, stableName(subject), within, container];
+  return ({ subject, within, container, key, path = '' }, isFinding, unit, name = stableName(subject)) => {
+    const where = [typeKeyOf(subject), subject.metadata.namespace, name, within, container];
     const identity = JSON.stringify([checkId, isFinding, ...where, path.replace(/\[\d+\]/g, ''), key]);
     const stem = hashOf(identity).slice(0, 32) + (unit === undefined ? '' : `-u${hashOf(unit).slice(0, 8)}`);
     // Twins, such as one Deployment in dev/ and prod/, are numbered. The file is left out, so that it can be renamed.

@@ -35,6 +35,8 @@ export interface Origin extends Location {
   changed?: Record<string, FieldOrigin>;
   /** By path, the values of a fetched chart that made a field. One that ends in ".*" holds the fields below it too. */
   chartValues?: Record<string, string[]>;
+  /** The object's name without the part that its template makes up anew each time. */
+  steadyName?: string;
   /** The lines among those that wrote the object which a comment hands over to another tool. */
   automated?: Location[];
   /** The text of its document, as far as it may be shown. Of the items of a List, only the first has it. */

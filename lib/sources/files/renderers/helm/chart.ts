@@ -14,6 +14,7 @@ import type { Command } from '../../render.ts';
 import { changedChart } from '../../gitops/chart-copy.ts';
 import { chartFile, templateFile } from './chart-files.ts';
 import { asksForApis } from '../../gitops/cluster-questions.ts';
+import { steadyNamesIn } from './made-up-names.ts';
 import { prepareChart } from './prepare.ts';
 import { templateLines } from './template-lines.ts';
 
@@ -52,6 +53,7 @@ export interface RenderedTemplate {
   text: string;
   file: string;
   lines: SourceLines;
+  steadyNames?: Map<string, string>;
 }
 
 /** Helm cannot open a pipe that the shell gave us, as in --values <(sops -d secrets.yaml), unless we pass it on. */
@@ -105,8 +107,10 @@ export async function renderChart(
   context: Context,
   standIn?: Location,
 ): Promise<RenderedTemplate[]> {
-  const text = await template(await prepareChart(chart, context), release, context);
-  if (standIn) return [{ text, file: standIn.file, lines: () => ({ line: standIn.line }) }];
+  const prepared = await prepareChart(chart, context);
+  const text = await template(prepared, release, context);
+  const steadyNames = await steadyNamesIn(text, prepared, context);
+  if (standIn) return [{ text, steadyNames, file: standIn.file, lines: () => ({ line: standIn.line }) }];
 
   const { files } = context;
   // Helm heads each document with its template's path, which starts with the chart's name in place of its folder.
@@ -116,14 +120,19 @@ export async function renderChart(
   });
   return [...byFile].map(([file, parts]) => ({
     text: parts.join(''),
+    steadyNames,
     file: reportedPath(file),
     lines: templateLines(file.endsWith('.tgz') ? '' : files.text(file)),
   }));
 }
 
-export function manifestOf({ text, file, lines }: RenderedTemplate): Manifest {
+export function manifestOf({ text, file, lines, steadyNames }: RenderedTemplate): Manifest {
   const manifest = readManifest(text, file, lines);
-  for (const { origin } of manifest.entries) if (origin) origin.writer = 'template';
+  for (const { origin, object } of manifest.entries) {
+    if (!origin) continue;
+    origin.writer = 'template';
+    if (steadyNames?.has(object.metadata.name)) origin.steadyName = steadyNames.get(object.metadata.name);
+  }
   return manifest;
 }
 
