@@ -91,6 +91,15 @@ describe('--since', () => {
     expect(status).to.equal(1);
   });
 
+  it("runs none of the checkout's filters", async () => {
+    const place = checkout({ 'web.yaml': web(), '.gitattributes': '*.yaml filter=x', ran: '' });
+    place.git('config', 'filter.x.clean', `echo yes > ${place.path('ran')}; cat`);
+    place.git('config', 'filter.x.required', 'true');
+    // Git looks into a file that is no older than its index.
+    utimesSync(place.path('.git/index'), 1, 1);
+    expect([(await since(place)).status, place.read('ran')]).to.eql([0, '']);
+  });
+
   it('keeps the findings of a unit that only moves to another folder', async () => {
     const app = fluxKustomization('web', { path: 'base' });
     expect((await after({ ...SHOP, 'a/web.yaml': app }, { a: null, 'b/web.yaml': app })).status).to.equal(0);

@@ -2,7 +2,7 @@
 // are copied, so that they are the same on both sides whatever filters and sparse patterns the checkout has.
 import { copyFileSync, existsSync, lstatSync, mkdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
-import { entriesOf, filesOf, git } from '../../sources/files/git.ts';
+import { entriesOf, filesOf, git, withoutFilters } from '../../sources/files/git.ts';
 import { isFolder } from '../../sources/files/paths.ts';
 import type { Runner } from '../../sources/files/render.ts';
 import { textIn } from '../../sources/files/unit-inputs.ts';
@@ -56,7 +56,8 @@ export async function writeEarlierTree(
   folder: string,
   runner: Runner,
 ): Promise<TreeFiles> {
-  const ask = (...args: string[]): Promise<string> => git(args, root, runner);
+  const flags = await withoutFilters(root, runner);
+  const ask = (...args: string[]): Promise<string> => git([...flags, ...args], root, runner);
   const others = ['ls-files', '-z', '--others', '--exclude-standard'];
   const [entries, edited, untracked, gitFolder] = await Promise.all([
     entriesOf(root, commit, runner),

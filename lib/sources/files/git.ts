@@ -17,6 +17,16 @@ const commandOf = (args: string[]): Command => [
 export const git = (args: string[], cwd: string, runner: Runner): Promise<string> =>
   runner.run([commandOf(args)], { cwd });
 
+/** Flags that switch off the checkout's filters, which Git would run on a file in order to compare it. */
+export async function withoutFilters(checkout: string, runner: Runner): Promise<string[]> {
+  const keys = (await git(['config', '--list', '--name-only', '-z'], checkout, runner)).split('\0');
+  return keys.flatMap((key) => {
+    if (!/^filter\..*\.(clean|process|required)$/s.test(key)) return [];
+    if (key.includes('=')) throw new RenderFailure('a filter with "=" in its name cannot be switched off. Rename it');
+    return ['-c', `${key}=`];
+  });
+}
+
 /** Nothing if the repository lacks the revision. */
 export async function commitOf(checkout: string, revision: string, runner: Runner): Promise<string | undefined> {
   try {

@@ -47,5 +47,8 @@ export async function postRendered(
     text = await runKustomize(folder, [], context);
   }
   const resources = documents.map((document) => layers.reduce(throughLayer, resourceOf(document)));
-  return [...readOutput({ text, resources, top }, context), ...rest];
+  const manifests = readOutput({ text, resources, top }, context);
+  for (const { origin, object } of manifests.flatMap(({ entries }) => entries))
+    if (origin) origin.steadyName = rendered[0]?.steadyNames?.get(object.metadata.name);
+  return [...manifests, ...rest];
 }
