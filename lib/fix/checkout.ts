@@ -84,9 +84,9 @@ export async function renderCheckout(
   const mayChangeApplications = mayMention([...files], MATTERS_TO_APPLICATIONS);
   const asked = new Map<string, UnitInputs>();
   const skips: RenderOptions['skips'] = ({ unit }, inputs) => {
-    const { paths, installer } = inputs;
+    const { paths, installer, settings } = inputs;
     if (unit) asked.set(unit.name, inputs);
-    if (readsOf(inputs).length > 0 || (installer && mayChangeApplications)) return false;
+    if (readsOf(inputs).length > 0 || (installer && (mayChangeApplications || settings === undefined))) return false;
     return !mayMention(inputsOf(paths), installer ? MATTERS_TO_APPLICATIONS : MATTERS_TO_OTHERS);
   };
   const options = { from, config, texts, fetch, fetchCharts, onProgress, skips };
