@@ -38,6 +38,20 @@ describe('upgrade-immutable', () => {
     it(`has ${status} on a changed Job with ${key}: ${value}`, () =>
       expect(statusOf(job({ image: 'app:1' }), job({ image: 'app:2' }, { [key]: value }))).to.equal(status));
 
+  it('leaves a hook alone only if its policy deletes it', () => {
+    const under = ([tool, policy]) => {
+      const annotations = { [`${tool}/hook`]: 'PreSync', [`${tool}/hook-delete-policy`]: policy };
+      return statusOf(job({ image: 'app:1' }, annotations), job({ image: 'app:2' }, annotations));
+    };
+    expect(
+      [
+        ['helm.sh', 'hook-failed'],
+        ['argocd.argoproj.io', 'HookFailed'],
+        ['helm.sh', 'hook-failed,hook-succeeded'],
+      ].map(under),
+    ).to.eql(['failed', 'failed', 'passed']);
+  });
+
   it('sees a change in a redacted value, and shows neither value', () => {
     const withPassword = (value) => job({ env: [{ name: 'DB_PASSWORD', value }] });
     const secret = (password, more) => object('v1', 'Secret', 'db', { stringData: { password }, ...more });

@@ -85,7 +85,7 @@ export const immutable = defineCheck({
   tags: [],
   mandatoryIn: [],
   description:
-    'The API server would accept each update: it changes no immutable field, and meets the transition rules of its CRD. Hooks, and objects that Flux or Argo CD are told to replace, are left alone.',
+    'The API server would accept each update: it changes no immutable field, and meets the transition rules of its CRD. Hooks that are made anew, and objects that Flux or Argo CD are told to replace, are left alone.',
   rationale:
     "A selector, a Job's template or a StatefulSet's claims are fine in a new object and refused in an update. The release then stops half-way, after the merge.",
   remediation:

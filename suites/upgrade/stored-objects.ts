@@ -74,18 +74,16 @@ export const storedObjects = defineCheck({
     passing: sizedCrd('maximum: 8'),
   },
   inputs: { crdUpdates, earlierObjects, releases },
-  skipReason: 'There is no earlier state, or it has no custom resource that stays under a CRD of the input.',
+  skipReason: 'There is no earlier state, or it has no custom resource under a CRD of the input.',
   *run({ crdUpdates, earlierObjects, releases }) {
-    const staying = earlierObjects.flatMap(({ object, isReplaced, isRemoved }) =>
-      isReplaced || isRemoved ? [] : object,
-    );
-    const byType = groupBy(staying, typeKeyOf);
+    const byType = groupBy(earlierObjects, ({ object }) => typeKeyOf(object));
     for (const update of crdUpdates) {
       const { group, names } = update.old.spec;
       const resources = byType.get(typeKey({ group, kind: names.kind })) ?? [];
       if (resources.length === 0) continue;
+      const staying = resources.flatMap(({ object, isReplaced, isRemoved }) => (isReplaced || isRemoved ? [] : object));
       yield* faultsOr(
-        update.isChanged ? resources.flatMap((resource) => resultsOn(resource, update, releases)) : [],
+        update.isChanged ? staying.flatMap((resource) => resultsOn(resource, update, releases)) : [],
         compliant(update.subject, 'The custom resources that stay still fit it.'),
       );
     }

@@ -31,8 +31,12 @@ export function serverSideApplierOf(object: KubeObject, installer: KubeObject | 
   return options.get('ServerSideApply') === 'true' && options.get('Replace') !== 'true' && 'Argo CD';
 }
 
-/** A hook that is deleted before it is made again, or when it has run, never meets its earlier self. */
-const helmAvoidsUpdate = (object: KubeObject): boolean => annotationOf(object, 'helm.sh/hook') !== undefined;
+/** A hook that is deleted before it is made again, or when it has run, never meets its earlier self. One that is deleted only when it fails does. */
+const isDeletedHook = (object: KubeObject, tool: string): boolean =>
+  annotationOf(object, `${tool}/hook`) !== undefined &&
+  !/^\s*hook-?failed\s*$/i.test(annotationOf(object, `${tool}/hook-delete-policy`) ?? '');
+
+const helmAvoidsUpdate = (object: KubeObject): boolean => isDeletedHook(object, 'helm.sh');
 
 function fluxAvoidsUpdate({ metadata: { labels, annotations } }: KubeObject, kustomization?: KubeObject): boolean {
   const isMarked = ([name, value]: string[]): boolean =>
@@ -48,12 +52,11 @@ function fluxAvoidsUpdate({ metadata: { labels, annotations } }: KubeObject, kus
 
 function argoAvoidsUpdate(object: KubeObject, application?: KubeObject): boolean {
   const options = syncOptionsOf(object, application);
-  const isHook = annotationOf(object, 'argocd.argoproj.io/hook') !== undefined;
   // With Force, what cannot be updated is deleted and created. Server-side apply does not know it.
   const isForced =
     syncOptionsOf(object).get('Force') === 'true' &&
     (options.get('Replace') === 'true' || options.get('ServerSideApply') !== 'true');
-  return isHook || isForced || helmAvoidsUpdate(object);
+  return isDeletedHook(object, 'argocd.argoproj.io') || isForced || helmAvoidsUpdate(object);
 }
 
 /** Whether its installer makes it anew or leaves it alone, where an update would be refused. */
