@@ -23,7 +23,7 @@ for (const release of readdirSync(fixture('releases'))) {
     it('has a config whose keys mean what they meant', () =>
       expectToKeep(loadConfig(file('config.yaml')), JSON.parse(readFileSync(file('config.loaded.json'), 'utf8'))));
 
-    for (const source of ['cluster', 'files']) {
+    for (const source of readdirSync(file('')).flatMap((name) => /^(\w+)\.snapshot/.exec(name)?.[1] ?? [])) {
       const snapshotName = `${source}.snapshot.jsonl.gz`;
       const reportText = unpacked(`${source}.report.json.gz`);
       const report = JSON.parse(reportText);
