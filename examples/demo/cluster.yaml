@@ -61,7 +61,7 @@ spec:
         capabilities: { drop: [ALL] }
         runAsNonRoot: true
         seccompProfile: { type: RuntimeDefault }
-status: { phase: Running }
+status: { phase: Running, conditions: [{ type: Ready, status: 'True' }] }
 ---
 apiVersion: operators.coreos.com/v1alpha1
 kind: Subscription

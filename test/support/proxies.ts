@@ -28,6 +28,7 @@ export const reply = (response, status, body = {}, headers = {}) =>
 export async function faultProxy(plane, intercept = ({ pass }) => pass()) {
   const agent = new https.Agent({ keepAlive: true, ca: readFileSync(plane.caFile) });
   const requests = [];
+  const attempts = new Map();
   const server = http.createServer(async (request, response) => {
     const url = new URL(request.url, plane.server);
     requests.push({ method: request.method, path: url.pathname, headers: request.headers });
@@ -39,7 +40,8 @@ export async function faultProxy(plane, intercept = ({ pass }) => pass()) {
     };
     const pass = (headers) =>
       forward(headers).then(({ status, type, body }) => reply(response, status, body, { 'content-type': type }));
-    const attempt = requests.filter(({ path }) => path === url.pathname).length;
+    const attempt = (attempts.get(url.pathname) ?? 0) + 1;
+    attempts.set(url.pathname, attempt);
     await intercept({ url, attempt, request, response, forward, pass });
   });
   const { address, sockets, close } = await serve(server);
