@@ -1,5 +1,4 @@
 // Of what a run could not see, the part that the change has a share in. What was unseen before and is untouched, is not.
-import { posix } from 'node:path';
 import { groupOf, type KubeObject } from '../kubernetes/api/objects.ts';
 import { FLUX_RESOURCE_SET } from '../kubernetes/pods/installers.ts';
 import type { Report, UnseenEntry } from '../report/report.ts';
@@ -84,9 +83,7 @@ function changedIdentities({ since, snapshot, differences }: ChangeEvidence): Se
     since.touchedInstallers.some(
       ({ kind, name, file }) => kind === object.kind && name === object.metadata.name && file === origin?.file,
     );
-  const { source } = snapshot.header;
-  const prefix = (source.type === 'files' && source.repositoryPrefix) || '.';
-  const valueFiles = since.changedFiles.map((file) => posix.join(prefix, file)).filter((file) => VALUE_FILE.test(file));
+  const valueFiles = since.changedFromRoot.filter((file) => VALUE_FILE.test(file));
   const editsCluster = differences.some(
     ({ entry }) => entry.object.metadata.labels?.['argocd.argoproj.io/secret-type'] === 'cluster',
   );

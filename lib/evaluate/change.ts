@@ -1,5 +1,4 @@
 // The part of a report that says what the input changes, and under --since what is newly wrong.
-import { posix } from 'node:path';
 import type { ChangeReport } from '../report/change-schema.ts';
 import { compareReports } from '../report/compare.ts';
 import { familyOf } from '../report/fingerprint.ts';
@@ -16,12 +15,14 @@ import { type ChangeEvidence, unseenOfChange } from './change-unseen.ts';
 /** Judges the earlier state. */
 type Certifier = (snapshot: Snapshot, since: Since) => Report;
 
+const lastName = (unit: string): string => unit.replace(/.*\//, '');
+
 /** A unit that only moved to another folder keeps its findings: it has its kind, its last name and its objects. */
 function withUnitsMoved(report: Report, { objects }: Earlier, { units = [] }: Report): Report {
   const kinds = new Map(units.map(({ name, kind }) => [name, kind]));
   const moves = new Map(
     objects.flatMap(({ unit, unitName = '' }) =>
-      unit && kinds.get(unitName) === unit.kind && posix.basename(unitName) === posix.basename(unit.name)
+      unit && kinds.get(unitName) === unit.kind && lastName(unitName) === lastName(unit.name)
         ? [[unit.name, unitName]]
         : [],
     ),

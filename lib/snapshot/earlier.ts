@@ -15,6 +15,8 @@ export interface Since {
   /** The merge base. */
   commit: string;
   changedFiles: string[];
+  /** The same from the checkout's root, as applications name them. */
+  changedFromRoot: string[];
   /** The units, rendered or not, of which an input is among the changed files. */
   touchedUnits: string[];
   /** The applications that deploy one of the changed files. */

@@ -19,6 +19,7 @@ const SINCE = {
   ref: 'main',
   commit: 'ab'.repeat(20),
   changedFiles: [],
+  changedFromRoot: [],
   touchedUnits: [],
   touchedInstallers: [],
   skippedUnits: [],

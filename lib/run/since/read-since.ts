@@ -125,6 +125,7 @@ async function readBoth(
       ref,
       commit: checkout.commit,
       changedFiles: checkout.files.changed.map((path) => reportedPath(join(checkout.root, path))).sort(),
+      changedFromRoot: checkout.files.changed.toSorted(),
       touchedUnits: unique(decisions.flatMap(({ unit, isTouched }) => (isTouched ? unit.name : []))),
       touchedInstallers: [earlier, later].flatMap(({ filter }) => filter.touchedInstallers),
       skippedUnits: later.filter.skipped.map(({ unit }) => unit.name),

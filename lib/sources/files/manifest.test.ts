@@ -180,6 +180,12 @@ describe('a manifest', () => {
       1,
       'in helm.toolkit',
     ],
+    [
+      "Flux's Kustomization in kustomize's group",
+      'apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\nspec: {sourceRef: {}}',
+      1,
+      'Write kustomize.toolkit',
+    ],
     ['a kind in the wrong group', POD.replace('Pod', 'CronJob'), 1, 'API group batch'],
     [
       'one page of a list',

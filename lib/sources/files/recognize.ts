@@ -2,7 +2,7 @@
 import { BUILTIN_TYPES, builtinType } from '../../kubernetes/api/kinds.ts';
 import { groupOf, isObserved, type KubeObject } from '../../kubernetes/api/objects.ts';
 import { findApi } from '../../kubernetes/api/served.ts';
-import { installerMeantBy, installerOf } from '../../kubernetes/pods/installers.ts';
+import { FLUX_KUSTOMIZATION, installerMeantBy, installerOf } from '../../kubernetes/pods/installers.ts';
 import { groupBy, isRecord } from '../../support/collections.ts';
 import { valueAt } from '../../support/field-path.ts';
 import { quoted, suggestion } from '../../support/text.ts';
@@ -36,7 +36,10 @@ export function recognize(document: Record<string, unknown>): 'object' | 'other'
         : isRecord(metadata) && isRecord(spec);
     return isMeant ? { fault: `it has no ${lacking.join(' and no ')}` } : 'other';
   }
-  if (TOOL_GROUPS.test(groupOf(apiVersion))) return 'other';
+  if (TOOL_GROUPS.test(groupOf(apiVersion)))
+    return kind === 'Kustomization' && valueAt(spec, 'sourceRef')
+      ? { fault: `it is Flux's Kustomization with kustomize's apiVersion. Write ${FLUX_KUSTOMIZATION.group}/v1` }
+      : 'other';
   if (kind === 'Status' && document.status === 'Failure') return { fault: "it is an API server's error message" };
   if (isRecord(metadata)) return 'object';
   // A kubeconfig or a kubelet's settings have a kind too.
