@@ -1,5 +1,5 @@
-import { createWriteStream, rmSync } from 'node:fs';
-import { mkdir, rename, unlink } from 'node:fs/promises';
+import { rmSync } from 'node:fs';
+import { mkdir, open, rename, unlink } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
@@ -41,7 +41,8 @@ const remove = (file: string): Promise<void> =>
   });
 
 async function writeDraft({ file, chunks }: FileContent): Promise<void> {
-  const output = createWriteStream(draftOf(file));
+  // Opened first, or a text that fails at once would leave a draft that is made after the clean-up.
+  const output = (await open(draftOf(file), 'w')).createWriteStream();
   await (file.endsWith('.gz') ? pipeline(batched(chunks), createGzip(), output) : pipeline(batched(chunks), output));
 }
 
