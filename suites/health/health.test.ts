@@ -201,6 +201,18 @@ const database = custom('orders');
 const operand = (name, state, age) => podOf(database, name, podStatus(state), { creationTimestamp: at(age) });
 
 table(workingPods, [
+  [
+    'says that no scheduler has placed it',
+    [{ ...observed(pod('a')), status: { phase: 'Pending' } }],
+    'in progress',
+    /not up yet. It is not scheduled yet/,
+  ],
+  [
+    'takes a running one for scheduled',
+    [{ ...observed(pod('a')), status: { phase: 'Running' } }],
+    'in progress',
+    /not up yet. It is not ready/,
+  ],
   ['passes a pod that has completed', [podOf(undefined, 'a', { phase: 'Succeeded' })], 'working'],
   ['waits for a pod', [podOf(undefined, 'a', podStatus('creating'))], 'in progress'],
   ['fails an evicted pod', [podOf(undefined, 'a', { phase: 'Failed', reason: 'Evicted' })], 'failed', /Evicted/],

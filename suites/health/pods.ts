@@ -24,6 +24,9 @@ function withoutReplaced(pods: Pod[]): Pod[] {
   return pods.filter((each) => !isGone(each) || !isReplaced(each));
 }
 
+/** A cause is worded for one pod among a workload's. */
+const ofItself = (cause: string): string => cause.replace(/^A pod /, 'It ');
+
 function healthOf(pod: Pod, troubles: Troubles, now: Date): Health {
   const name = describeObject(pod);
   if (pod.metadata.deletionTimestamp) return { state: 'in-progress', reason: `${name} is being deleted.` };
@@ -31,14 +34,16 @@ function healthOf(pod: Pod, troubles: Troubles, now: Date): Health {
   if (pod.status?.phase === 'Failed') {
     // Its controller may yet make another.
     const hasController = pod.metadata.ownerReferences?.some(({ controller }) => controller);
-    return { state: hasController ? 'broken' : 'failed', reason: `${name} no longer runs. ${failureOf(pod)}` };
+    return {
+      state: hasController ? 'broken' : 'failed',
+      reason: `${name} no longer runs. ${ofItself(failureOf(pod))}`,
+    };
   }
   const trouble = troubles.ofPods([pod], now);
   if (!trouble) return { state: 'working', reason: `${name} is ready.` };
-  return {
-    state: trouble.kind === 'not-ready' ? 'in-progress' : 'broken',
-    reason: `${name} does not work. ${trouble.cause}`,
-  };
+  return trouble.kind === 'not-ready'
+    ? { state: 'in-progress', reason: `${name} is not up yet. ${ofItself(trouble.cause)}` }
+    : { state: 'broken', reason: `${name} does not work. ${ofItself(trouble.cause)}` };
 }
 
 const example = (status: string): string =>

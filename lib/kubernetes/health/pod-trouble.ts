@@ -78,7 +78,7 @@ function unreadiness(pod: Pod, warnings: Warning[]): Trouble {
   const slow = statuses.find(({ ready, state }) => !ready && !state?.terminated);
   const start = slow
     ? `The container ${slow.name} is ${slow.state?.running ? 'not ready' : 'waiting'}`
-    : pod.spec?.nodeName || statuses.length > 0
+    : pod.spec?.nodeName || pod.status?.phase !== 'Pending'
       ? 'A pod is not ready'
       : 'A pod is not scheduled yet';
   const words = relevant[0]?.message ?? slow?.state?.waiting?.reason;
