@@ -18,8 +18,6 @@ import { steadyNamesIn } from './made-up-names.ts';
 import { prepareChart } from './prepare.ts';
 import { templateLines } from './template-lines.ts';
 
-export const DEFAULT_RELEASE_NAME = 'release-name';
-
 export interface HelmSetting {
   flag: 'set' | 'set-string' | 'set-file';
   /** KEY=VALUE */

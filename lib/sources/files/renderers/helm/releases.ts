@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import type { Config } from '../../../../config/config.ts';
-import type { Unit } from '../../../../snapshot/units.ts';
+import { DEFAULT_RELEASE_NAME, type Unit } from '../../../../snapshot/units.ts';
 import { UsageError } from '../../../../support/errors.ts';
 import { defaultNamespace } from '../../assemble.ts';
 import type { Context } from '../../context.ts';
@@ -15,7 +15,7 @@ import { asRenderFailure } from '../../render.ts';
 import { textAt } from '../../source-files.ts';
 import { isNamedLikeManifest, type Package } from '../../walk.ts';
 import { chartFile } from './chart-files.ts';
-import { DEFAULT_RELEASE_NAME, manifestOf, type Release, renderChart, renderingOf } from './chart.ts';
+import { manifestOf, type Release, renderChart, renderingOf } from './chart.ts';
 import { type HelmOptions, requireOneChart } from './options.ts';
 
 type ChartSettings = Partial<Config['charts'][number]>;
