@@ -56,6 +56,7 @@ const INSTALLERS: Installer[] = [
   ARGO_APPLICATION_SET,
   FLUX_RESOURCE_SET,
   K3S_HELM_CHART,
+  { ...K3S_HELM_CHART, kind: 'HelmChartConfig', installs: 'its own values of a Helm chart' },
   OPENSHIFT_TEMPLATE,
   // OpenShift 3 served Templates as v1, and `oc process` still takes them.
   { ...OPENSHIFT_TEMPLATE, group: '' },

@@ -25,6 +25,8 @@ describe('what is unseen', () => {
 
   for (const [said, unseen] of [
     ['It installs a Helm chart', release],
+    ['exported from a cluster', observed(release)],
+    ['values of a Helm chart', custom('HelmChartConfig', { valuesContent: 'a: 1' }, 'helm.cattle.io/v1')],
     ['oc process', observed(object('template.openshift.io/v1', 'Template', 'a', { objects: [deployment('a')] }))],
     ['no containers at spec.template.spec.containers', deployment('a', { containers: undefined })],
     ['no containers at spec.jobTargetRef.template', custom('ScaledJob', { jobTargetRef: {} }, 'keda.sh/v1alpha1')],
@@ -50,7 +52,6 @@ describe('what is unseen', () => {
   }
 
   for (const [what, seen] of Object.entries({
-    'an installer in a cluster': observed(release),
     'a trigger that has fired': observed(triggered(PINNED)),
     'a paused trigger': deployment('a', {}, {}, trigger({ paused: true })),
     'a reference to an installer': custom('Alert', {
@@ -67,6 +68,9 @@ describe('what is unseen', () => {
     const { verdict, coverage } = certify([gateway, set, observed(pod('a-1', {}, { image: 'proxy:1' }), set)]);
     expect([verdict, coverage.unseen]).to.eql(['not-certified', []]);
   });
+
+  it('is no installer in a dump that has workloads', () =>
+    expect(certify([observed(release), observed(deployment('a'))]).coverage.unseen).to.eql([]));
 
   it('is an installer outside the scope only if it may install into it', () => {
     const verdictInto = (namespace) => {

@@ -10,7 +10,7 @@ import {
   installerOf,
   OPENSHIFT_TEMPLATE,
 } from '../../kubernetes/pods/installers.ts';
-import { ROLLOUT } from '../../kubernetes/pods/pod-templates.ts';
+import { isWorkloadKind, ROLLOUT } from '../../kubernetes/pods/pod-templates.ts';
 import { findWrappedPods } from '../../kubernetes/pods/wrapped-pods.ts';
 import type { Store } from '../../snapshot/store.ts';
 import type { Unseen } from '../../snapshot/unseen.ts';
@@ -39,11 +39,16 @@ function installsIntoScope(object: KubeObject, installer: Installer, scope: Scop
   return mayReach && scope.selects(object);
 }
 
-function unseenInstall(object: KubeObject, store: Store, scope: Scope): UnseenAt[] {
+const EXPORTED =
+  'It was exported from a cluster without any workload. Add those to the input, or remove its metadata.uid to have it rendered.';
+
+/** `showsCluster` says that the input has what runs in a cluster, and so what an observed installer installed. */
+function unseenInstall(object: KubeObject, store: Store, scope: Scope, showsCluster: boolean): UnseenAt[] {
   const installer = installerOf(object);
-  // An observed installer's workloads are in the cluster. An exported Template has made none.
-  const hasInstalled = isObserved(object) && (store.coverage !== undefined || object.kind !== OPENSHIFT_TEMPLATE.kind);
-  if (!installer || hasInstalled || !installsIntoScope(object, installer, scope)) return [];
+  // An exported Template has made no workloads.
+  const hasRun = isObserved(object) && (store.coverage !== undefined || object.kind !== OPENSHIFT_TEMPLATE.kind);
+  if (!installer || (hasRun && showsCluster) || !installsIntoScope(object, installer, scope)) return [];
+  if (hasRun) return [{ cause: 'not-rendered', place: { subject: object }, reason: EXPORTED }];
   const { installs } = store.entryOf(object);
   const reason = installs ? installs.unseen : `It installs ${installer.installs}. ${installer.remedy}.`;
   const cause = installs ? (installs.cause ?? 'not-rendered') : 'other-tool';
@@ -97,12 +102,16 @@ function unseenParts(workload: Workload, { all, reimaged }: Containers, store: S
 /** Of the objects under test. The evaluation computes it on whatever the checks had read, and reads nothing for it. */
 export const unseenPods: View<UnseenAt[]> = defineView({
   uses: { containersAsRun },
-  compute: ({ containersAsRun }, { store, scope, config }) => [
-    ...store.objects.flatMap((object) => [
-      ...unseenInstall(object, store, scope),
-      ...missingWorkloadRef(object, store, scope),
-      ...unseenWrapped(object, scope, config),
-    ]),
-    ...[...containersAsRun].flatMap(([workload, containers]) => unseenParts(workload, containers, store)),
-  ],
+  compute: ({ containersAsRun }, { store, scope, config }) => {
+    const showsCluster =
+      store.coverage !== undefined || store.objects.some((each) => isObserved(each) && isWorkloadKind(each));
+    return [
+      ...store.objects.flatMap((object) => [
+        ...unseenInstall(object, store, scope, showsCluster),
+        ...missingWorkloadRef(object, store, scope),
+        ...unseenWrapped(object, scope, config),
+      ]),
+      ...[...containersAsRun].flatMap(([workload, containers]) => unseenParts(workload, containers, store)),
+    ];
+  },
 });

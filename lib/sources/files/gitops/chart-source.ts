@@ -4,7 +4,7 @@ import { fetchChart, isFetchable, type RemoteChart } from '../fetch/chart.ts';
 import { pickVersion } from '../fetch/versions.ts';
 import { realPath, reportedPath } from '../paths.ts';
 import { RenderFailure } from '../render.ts';
-import { unpackedChart } from './chart-copy.ts';
+import { unpackedChart } from '../renderers/helm/chart-copy.ts';
 import { chartVersion } from '../renderers/helm/chart-files.ts';
 import type { Installation } from './installation.ts';
 import type { SourceTree } from './source-tree.ts';

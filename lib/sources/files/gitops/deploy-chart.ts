@@ -4,7 +4,7 @@ import { valueAt } from '../../../support/field-path.ts';
 import { listed } from '../../../support/text.ts';
 import type { Manifest } from '../manifest.ts';
 import { manifestOf, type Release, renderChart, renderingOf } from '../renderers/helm/chart.ts';
-import { LOOKUP, podTemplatesWith, UPGRADE } from './cluster-questions.ts';
+import { LOOKUP, podTemplatesWith, UPGRADE } from '../renderers/helm/cluster-questions.ts';
 import { prepareChart } from '../renderers/helm/prepare.ts';
 import { nameValues } from '../renderers/helm/value-names.ts';
 import { asRenderFailure } from '../render.ts';

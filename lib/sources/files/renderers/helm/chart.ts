@@ -11,9 +11,9 @@ import { type Manifest, readManifest, type SourceLines } from '../../manifest.ts
 import { contentDigest, oncePerChange, oncePerRun } from '../../once-per-run.ts';
 import { reportedPath } from '../../paths.ts';
 import type { Command } from '../../render.ts';
-import { changedChart } from '../../gitops/chart-copy.ts';
+import { changedChart } from './chart-copy.ts';
 import { chartFile, templateFile } from './chart-files.ts';
-import { asksForApis } from '../../gitops/cluster-questions.ts';
+import { asksForApis } from './cluster-questions.ts';
 import { steadyNamesIn } from './made-up-names.ts';
 import { prepareChart } from './prepare.ts';
 import { templateLines } from './template-lines.ts';

@@ -6,7 +6,7 @@ import { DEFAULT_RELEASE_NAME, type Unit } from '../../../../snapshot/units.ts';
 import { UsageError } from '../../../../support/errors.ts';
 import { defaultNamespace } from '../../assemble.ts';
 import type { Context } from '../../context.ts';
-import { unpackedChart } from '../../gitops/chart-copy.ts';
+import { unpackedChart } from './chart-copy.ts';
 import type { ManifestGroup } from '../../group.ts';
 import { renderAsUnit } from '../../packages.ts';
 import { isBelow, realPath, reportedPath } from '../../paths.ts';

@@ -1,8 +1,8 @@
 // What a chart's templates ask about the cluster and the release, to which `helm template` has only one answer.
-import { getOrCreate } from '../../../support/collections.ts';
-import type { Context } from '../context.ts';
-import { oncePerRun } from '../once-per-run.ts';
-import { loadChart } from '../renderers/helm/load.ts';
+import { getOrCreate } from '../../../../support/collections.ts';
+import type { Context } from '../../context.ts';
+import { oncePerRun } from '../../once-per-run.ts';
+import { loadChart } from './load.ts';
 
 export const LOOKUP = /(^|[\s(|{-])lookup\s/;
 export const UPGRADE = /\.Is(Upgrade|Install)\b/;

@@ -1,9 +1,9 @@
 // Where a controller gives Helm what `helm template` has no flag for, a copy of the chart is changed.
-import type { Context } from '../context.ts';
-import { oncePerRun } from '../once-per-run.ts';
-import { isFolder } from '../paths.ts';
-import { writeTree } from '../write-tree.ts';
-import { loadChart } from '../renderers/helm/load.ts';
+import type { Context } from '../../context.ts';
+import { oncePerRun } from '../../once-per-run.ts';
+import { isFolder } from '../../paths.ts';
+import { writeTree } from '../../write-tree.ts';
+import { loadChart } from './load.ts';
 
 // Helm runs the deepest template first, and all templates of a chart share one scope.
 const FIRST_TEMPLATE = `templates/${'0/'.repeat(24)}capabilities.yaml`;
