@@ -1,4 +1,6 @@
+import { dirname } from 'node:path';
 import { expect } from 'chai';
+import { locateProgram } from '../scripts/programs.ts';
 import { documents } from './support/checks.ts';
 import { useEmptyCluster } from './support/cluster.ts';
 import { workspace } from './support/command.ts';
@@ -146,9 +148,10 @@ describe('--against cluster', () => {
       'chart/templates/job.yaml': documents([named('{{ .Release.Name }}', { args: ['again'] })]),
     });
     const flags = ['--from', 'chart', '--against', 'cluster', '--kubeconfig', plane.kubeconfig, '--checks', 'upgrade'];
-    const unnamed = await run(flags);
+    const env = { PATH: dirname(locateProgram('helm')) };
+    const unnamed = await run(flags, { env });
     expect([unnamed.status, unnamed.stdout.includes('Give it with --release')]).to.eql([3, true]);
-    expect((await run([...flags, '--release', 'shop'])).status).to.equal(1);
+    expect((await run([...flags, '--release', 'shop'], { env })).status).to.equal(1);
   });
 
   it('is incomplete if it may not read an object, and for an immutable Secret', async () => {
