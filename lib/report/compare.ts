@@ -104,7 +104,7 @@ function lookedAgain(
 
 export function compareReports(saved: Report, later: Report): RunComparison {
   // Two reports of one release agree on their fingerprints.
-  const earlier = saved.tool.version === later.tool.version ? saved : withTodaysFindings(saved);
+  const earlier = saved.tool.version === later.tool.version ? saved : withTodaysFindings(saved, later);
   const stillUnseen = knownUnseen(earlier, later);
   const comparison: RunComparison = { new: [], unchanged: [], fixed: [], waived: [], unchecked: [], stillUnseen };
   const add = (group: keyof Comparison, { id, mandatory }: CheckReport, object: ReportObject): void =>

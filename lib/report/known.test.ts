@@ -105,6 +105,18 @@ describe('a baseline', () => {
       expect(['/var/log', '/'].map((path) => gate(asOf('0.2.0', on('/var/log')), on(path)))).to.eql([KNOWN, NEW]);
     });
 
+    it("knows an overlay's finding in the application of a set, but not in a second overlay", () => {
+      const within = (...names) => {
+        const report = certifyText(named('pod-security-baseline'), documents([mounting('/var/log')]));
+        const [check] = report.checks;
+        check.objects = names.map((unit) => ({ ...check.objects[0], unit }));
+        return { ...report, units: [...names, 'other'].map((name) => ({ name })) };
+      };
+      const earlier = asOf('0.2.0', within('apps/web'));
+      expect(gate(earlier, within('sets/web'))).to.equal(KNOWN);
+      expect(gate(earlier, within('apps/web', 'apps/copy'))).to.equal(NEW);
+    });
+
     for (const [version, id] of [
       ['0.1.0', 'images-indirect-pinned'],
       ['0.2.0', 'images-digest-pinned'],

@@ -1,6 +1,8 @@
 // Brings a report of an earlier release up to date. Nothing else knows how those differ.
 import { isCustomGroup } from '../kubernetes/api/kinds.ts';
 import { groupOf } from '../kubernetes/api/objects.ts';
+import { groupBy, unique } from '../support/collections.ts';
+import { familyOf } from './fingerprint.ts';
 import type { CheckReport, Report, ReportObject } from './report.ts';
 
 function upToDateCheck(check: CheckReport): CheckReport {
@@ -25,11 +27,24 @@ const CONTAINER_IMAGE = /(containers?|steps|sidecars|stepTemplate|script|inline)
 const isInCustomResource = ({ apiVersion, kind, path = '' }: ReportObject): boolean =>
   isCustomGroup(groupOf(apiVersion)) && kind !== 'ClusterServiceVersion' && path.endsWith('image');
 
+/** 0.2.0 judged by itself what a set deploys. Those findings now stand in the set's applications. */
+function inTodaysUnits(earlier: Report, later: Report): (object: ReportObject) => ReportObject[] {
+  const namesIn = ({ units = [] }: Report): Set<string | undefined> => new Set(units.map(({ name }) => name));
+  const [before, now] = [namesIn(earlier), namesIn(later)];
+  const keyOf = ({ fingerprint, location }: ReportObject): string => `${familyOf(fingerprint)} ${location?.file}`;
+  const inNewUnits = later.checks.flatMap(({ objects }) => objects.filter(({ unit }) => unit && !before.has(unit)));
+  const successors = groupBy(inNewUnits, keyOf);
+  return (object) => {
+    const found = object.unit === undefined || now.has(object.unit) ? undefined : successors.get(keyOf(object));
+    return found ? unique(found.map(({ unit }) => unit)).map((unit) => ({ ...object, unit })) : [object];
+  };
+}
+
 /**
  * For a comparison. 0.1.0 reported most containers of custom resources under another check, and 0.2.0 kept those
  * fingerprints. Today's cannot be computed from a report, so these findings get none, and are paired by their field.
  */
-export function withTodaysFindings(report: Report): Report {
+export function withTodaysFindings(report: Report, later: Report): Report {
   if (!['0.1.0', '0.2.0'].includes(report.tool.version)) return report;
   const objectsOf = (id: string): ReportObject[] => report.checks.find((check) => check.id === id)?.objects ?? [];
   const moved = new Set(
@@ -43,8 +58,9 @@ export function withTodaysFindings(report: Report): Report {
       isInCustomResource(object) ? { ...object, fingerprint: '' } : object,
     ),
   };
+  const placed = inTodaysUnits(report, later);
   return {
     ...report,
-    checks: report.checks.map((check) => ({ ...check, objects: objects[check.id] ?? check.objects })),
+    checks: report.checks.map((check) => ({ ...check, objects: (objects[check.id] ?? check.objects).flatMap(placed) })),
   };
 }
