@@ -1,6 +1,6 @@
 // Findings that one edit repairs: those on one field, and those on one image wherever it is written.
 import type { CheckReport, ReportObject } from '../lib/report/report.ts';
-import { groupBy, unique } from '../lib/support/collections.ts';
+import { groupBy, oncePer, unique } from '../lib/support/collections.ts';
 import { counted, locationOf, subjectOf, withSeparators } from './wording.ts';
 
 export interface ShownFinding {
@@ -64,7 +64,7 @@ export function editsOf<Item extends ShownFinding>(findings: Item[]): SharedEdit
 }
 
 /** The first few edits that repair several findings. Advisory ones never stand before a mandatory finding. */
-export function leadingEdits(checks: CheckReport[]): SharedEdit[] {
+export const leadingEdits: (checks: CheckReport[]) => SharedEdit[] = oncePer((checks) => {
   const edits = editsOf(
     checks.flatMap((check) =>
       check.objects.filter(({ status }) => status === 'non-compliant').map((object) => ({ check, object })),
@@ -74,7 +74,7 @@ export function leadingEdits(checks: CheckReport[]): SharedEdit[] {
   return edits
     .slice(0, LEADING_EDITS)
     .filter(({ findings, mandatory }) => findings.length > 1 && (mandatory > 0 || !anyMandatory));
-}
+});
 
 /** "Image nginx:latest, in 3 places" or "securityContext.privileged of Deployment shop/web, container main" */
 export function titleOf({ image, places, findings }: SharedEdit): string {

@@ -14,8 +14,8 @@ export const renderedUnits = (units: UnitReport[]): Set<string | undefined> =>
 export function fixFlagsOf({ fix, location }: Pick<ReportObject, 'fix' | 'location'>): string | undefined {
   // An object from a cluster has no file to edit.
   if (!fix?.edits.length || !location) return undefined;
-  const pins = fix.edits.some(({ op }) => op === 'pin');
-  return [pins && '--registries', fix.unsafe && '--unsafe'].filter(Boolean).join(' ');
+  if (!fix.edits.some(({ op }) => op === 'pin')) return fix.unsafe ? '--unsafe' : '';
+  return fix.unsafe ? '--registries --unsafe' : '--registries';
 }
 
 /** Both start at the working folder, and so "." and "../.." also hold paths that do not start with them. */

@@ -59,13 +59,13 @@ const STRUCTURE_FIELD =
 /** "among-secrets" is for what stands, at any depth, in a map under a name such as `credentials`. */
 type Treatment = 'keys' | 'plain' | 'message' | 'secret' | 'among-secrets' | 'text';
 
-const treatmentOf = remembered((key): Treatment => {
+function treatmentOf(key: string): Treatment {
   if (key.length < 100 && KEY_FIELD.test(key)) return 'keys';
   if (PLAIN_FIELD.test(key) || PER_CONTAINER_ANNOTATION.test(key)) return 'plain';
   if (MESSAGE_FIELD.test(key)) return 'message';
   if (PAIR_NAMES.includes(key)) return 'text';
   return (/[a-z]/.test(key) ? isSecretField : isSecretSetting)(key) ? 'secret' : 'text';
-});
+}
 
 const isAddress = (key: string, value: string): boolean => ADDRESS_FIELD.test(key) && /^[\w:+.-]+:\/\/.*$/.test(value);
 
@@ -77,15 +77,18 @@ const isSecretPatch = (key: string, text: string): boolean =>
       isSecretField(name),
     ));
 
-const isEnvMap = remembered((key) => /env(ironment|s|Vars?|Variables)?$/i.test(key));
-
 const isSecretVariable = (key: string): boolean => isSecretSetting(key) && !PAIR_NAMES.includes(key);
 
 const isSecretKind = remembered((kind) => isSlipOf(kind.trim(), 'secret'));
 
 const isMeantAsData = (key: string): boolean => MEANT_AS_DATA.some((meant) => isSlipOf(key, meant));
 
-const isPairValue = remembered((key) => PAIR_VALUES.has(key) || (key !== 'values' && isSlipOf(key, 'value')));
+/** One lookup for all that a field's name says, since every field of every object is asked. */
+const traitsOf = remembered((key) => ({
+  treatment: treatmentOf(key),
+  isEnvMap: /env(ironment|s|Vars?|Variables)?$/i.test(key),
+  isPairValue: PAIR_VALUES.has(key) || (key !== 'values' && isSlipOf(key, 'value')),
+}));
 
 const isMisspeltName = remembered((key) => isSlipOf(key, 'name'));
 
@@ -212,13 +215,14 @@ class Redactor {
     // Also where a custom resource embeds one.
     if (typeof fields.kind === 'string') this.data(fields, fields.kind);
     const isAmongSecrets = this.isFreeForm && (parentTreatment === 'secret' || parentTreatment === 'among-secrets');
-    const holdsVariables = isEnvMap(parentKey);
+    const holdsVariables = traitsOf(parentKey).isEnvMap;
     for (const key in fields) {
       const field = fields[key];
       let owner = key;
-      let treatment = treatmentOf(key);
+      const traits = traitsOf(key);
+      let { treatment } = traits;
       // Whatever text stands beside a variable's name was meant as its value.
-      if (isPairValue(key) || (holdsVariables && isStrayIn(fields, key))) {
+      if (traits.isPairValue || (holdsVariables && isStrayIn(fields, key))) {
         const pairName = pairNameIn(fields);
         owner = pairName ?? parentKey;
         if (pairName === undefined ? parentTreatment === 'secret' : isSecretSetting(pairName)) treatment = 'secret';

@@ -38,6 +38,16 @@ export function lazy<Value>(create: () => Value): () => Value {
   return () => (created ??= { value: create() }).value;
 }
 
+/** For what is worked out of an object that no longer changes, and is asked for more than once. */
+export function oncePer<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const known = new WeakMap<Key, Value>();
+  return (key) => {
+    let value = known.get(key);
+    if (value === undefined && !known.has(key)) known.set(key, (value = compute(key)));
+    return value as Value;
+  };
+}
+
 /** Names repeat across a cluster. The bound keeps names that never repeat from filling the memory. */
 export function remembered<Value>(compute: (text: string) => Value): (text: string) => Value {
   const known = new Map<string, Value>();

@@ -3,7 +3,7 @@ import type { Config } from '../config/config.ts';
 import type { Need } from '../snapshot/needs.ts';
 import type { Store } from '../snapshot/store.ts';
 import type { Unseen } from '../snapshot/unseen.ts';
-import { unique } from '../support/collections.ts';
+import { oncePer, unique } from '../support/collections.ts';
 import type { Scope } from './scope.ts';
 
 export interface ViewContext {
@@ -35,14 +35,9 @@ export function defineView<Value, Uses extends Views = Record<never, never>>(vie
   return { needs: [], uses: {}, ...view };
 }
 
-// Every unit asks this of every check.
-const known = new WeakMap<Views, View<unknown>[]>();
-
-/** These views and all that they use. */
-export function viewsBehind(views: Views): View<unknown>[] {
-  const all = known.get(views) ?? unique(Object.values(views).flatMap((view) => [view, ...viewsBehind(view.uses)]));
-  known.set(views, all);
-  return all;
-}
+/** These views and all that they use. Every unit asks this of every check. */
+export const viewsBehind: (views: Views) => View<unknown>[] = oncePer((views) =>
+  unique(Object.values(views).flatMap((view) => [view, ...viewsBehind(view.uses)])),
+);
 
 export const needsOf = (views: Views): Need[] => viewsBehind(views).flatMap((view) => view.needs);

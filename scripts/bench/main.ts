@@ -57,9 +57,9 @@ async function againstTrivy(title: string, path: string, rounds: number, goal: n
 async function withCluster(
   pods: number,
   use: (plane: ControlPlane) => Promise<void>,
-  areRunning = false,
+  { areRunning = false, apiServerFlags = [] as string[] } = {},
 ): Promise<void> {
-  const plane = await startControlPlane();
+  const plane = await startControlPlane(apiServerFlags);
   try {
     await fillCluster(plane, pods, { areRunning });
     await use(plane);
@@ -251,7 +251,8 @@ const SCENARIOS: Record<string, () => Promise<void>> = {
   applications: async () => printGrowth('400 Argo CD Applications', await measureApplications(folder, 400)),
   wildcards,
   scaling,
-  largest: () => withCluster(150_000, largest, true),
+  // With its cache, the API server would take 15 GB.
+  largest: () => withCluster(150_000, largest, { areRunning: true, apiServerFlags: ['--watch-cache=false'] }),
 };
 
 try {

@@ -12,7 +12,23 @@ import { groupBy } from '../../support/collections.ts';
 // A longer file is a dump or is generated, and no one takes a suggested edit of it.
 const LONGEST_FILE = 2 ** 20;
 
-const lettersOf = (text: string): string => text.replace(/[\s!-/:-@[-`{-~]+/g, '');
+const HIDDEN_CODE = HIDDEN.charCodeAt(0);
+
+/** Digits count too, and so does all beyond ASCII but the mark. */
+const isLetter = (code: number): boolean =>
+  code > 0x7f
+    ? code !== HIDDEN_CODE
+    : (code >= 0x30 && code <= 0x39) || ((code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a);
+
+/** A loop, since cutting the rest out of both texts would take as long as parsing them. */
+function haveSameLetters(a: string, b: string): boolean {
+  for (let inA = 0, inB = 0; ; inA++, inB++) {
+    while (inA < a.length && !isLetter(a.charCodeAt(inA))) inA++;
+    while (inB < b.length && !isLetter(b.charCodeAt(inB))) inB++;
+    if (inA === a.length || inB === b.length) return inA === a.length && inB === b.length;
+    if (a.charCodeAt(inA) !== b.charCodeAt(inB)) return false;
+  }
+}
 
 const withoutComments = (text: string): string => text.replace(/(?<!\S)#.*/g, `#${HIDDEN}`);
 
@@ -23,7 +39,7 @@ function shownText(text: string, entries: Entry[]): string | undefined {
   const items = entries.map(({ object }) => object);
   // Most documents lose nothing to redaction, and this tells so without parsing them again.
   const plain = withoutComments(text);
-  if (lettersOf(plain).replaceAll(HIDDEN, '') === lettersOf(JSON.stringify(items))) return plain;
+  if (haveSameLetters(plain, JSON.stringify(items))) return plain;
   // The document is one object, or a List of them.
   const shown = { ...items[0], items };
   try {

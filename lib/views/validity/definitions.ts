@@ -2,7 +2,7 @@
 import { CRD, type Crd } from '../../kubernetes/api/kinds.ts';
 import { isA } from '../../kubernetes/api/objects.ts';
 import type { Snapshot } from '../../snapshot/snapshot.ts';
-import { groupBy } from '../../support/collections.ts';
+import { groupBy, oncePer } from '../../support/collections.ts';
 import { defineView, type View } from '../view.ts';
 
 type ByGroup = Map<string, Crd[]>;
@@ -10,14 +10,9 @@ type ByGroup = Map<string, Crd[]>;
 const byGroup = (crds: Crd[]): ByGroup => groupBy(crds, ({ spec }) => spec.group);
 
 // A repository has many units, and each would otherwise go through the whole snapshot.
-const ofSnapshots = new WeakMap<Snapshot, ByGroup>();
-
-function everywhereIn(snapshot: Snapshot): ByGroup {
-  const crds =
-    ofSnapshots.get(snapshot) ?? byGroup(snapshot.entries.flatMap(({ object }) => (isA(object, CRD) ? object : [])));
-  ofSnapshots.set(snapshot, crds);
-  return crds;
-}
+const everywhereIn = oncePer(({ entries }: Snapshot) =>
+  byGroup(entries.flatMap(({ object }) => (isA(object, CRD) ? object : []))),
+);
 
 export interface Definitions {
   /** Several where the input holds several copies or releases of the CRD. */

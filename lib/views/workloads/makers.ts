@@ -4,6 +4,7 @@ import { isA, type KubeObject, typeKey, typeKeyOf } from '../../kubernetes/api/o
 import { matchesSelector } from '../../kubernetes/labels/selectors.ts';
 import { podTemplatesOf, ROLLOUT, WORKLOAD_TIERS } from '../../kubernetes/pods/pod-templates.ts';
 import type { Store } from '../../snapshot/store.ts';
+import { oncePer } from '../../support/collections.ts';
 import { valueAt } from '../../support/field-path.ts';
 
 const TIER_OF_TYPE = new Map(
@@ -13,21 +14,22 @@ const TIER_OF_TYPE = new Map(
 /** -1 for a kind that is in no tier. */
 export const tierOf = (object: KubeObject): number => TIER_OF_TYPE.get(typeKeyOf(object)) ?? -1;
 
-const lendersByStore = new WeakMap<Store, Map<string, KubeObject>>();
+const keyOf = (kind: unknown, namespace: unknown, name: unknown): string => `${kind}/${namespace}/${name}`;
+
+const lendersIn = oncePer((store: Store) => {
+  const all = [DEPLOYMENT, REPLICA_SET, POD_TEMPLATE].flatMap((type) => store.ofType<KubeObject>(type));
+  return new Map(all.map((each) => [keyOf(each.kind, each.metadata.namespace, each.metadata.name), each]));
+});
 
 /** The object whose template a Rollout runs through `workloadRef`, if the snapshot holds it. */
 export function lenderOf(object: KubeObject, store: Store): KubeObject | undefined {
   if (!isA(object, ROLLOUT)) return undefined;
-  const keyOf = (kind: unknown, namespace: unknown, name: unknown): string => `${kind}/${namespace}/${name}`;
-  let lenders = lendersByStore.get(store);
-  if (!lenders) {
-    const all = [DEPLOYMENT, REPLICA_SET, POD_TEMPLATE].flatMap((type) => store.ofType<KubeObject>(type));
-    lenders = new Map(all.map((each) => [keyOf(each.kind, each.metadata.namespace, each.metadata.name), each]));
-    lendersByStore.set(store, lenders);
-  }
   const reference = valueAt(object, 'spec', 'workloadRef');
-  return lenders.get(keyOf(valueAt(reference, 'kind'), object.metadata.namespace, valueAt(reference, 'name')));
+  return lendersIn(store).get(keyOf(valueAt(reference, 'kind'), object.metadata.namespace, valueAt(reference, 'name')));
 }
+
+/** Each of its pods asks for it. */
+const templateOf = oncePer((owner: KubeObject) => podTemplatesOf(owner)[0]);
 
 /** The owner whose template this object was made from, if the snapshot holds it. */
 export function makerOf(object: KubeObject, store: Store): KubeObject | undefined {
@@ -37,7 +39,7 @@ export function makerOf(object: KubeObject, store: Store): KubeObject | undefine
     const named = store.withUid(reference.uid);
     const owner = named && (lenderOf(named, store) ?? named);
     if (!owner || owner.metadata.namespace !== object.metadata.namespace || tierOf(owner) <= tier) continue;
-    const [template] = podTemplatesOf(owner);
+    const template = templateOf(owner);
     if (!template) continue;
     if (tierOf(owner) === tier + 1 && reference.controller) return owner;
     // Anyone may name a workload as owner just to be deleted with it, and must not hide behind its template.

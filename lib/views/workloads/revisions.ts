@@ -6,7 +6,7 @@ import { hasEnded } from '../../kubernetes/health/pod-trouble.ts';
 import { hasRolledOut } from '../../kubernetes/health/rollout.ts';
 import { type PodTemplate, podTemplatesOf, ROLLOUT } from '../../kubernetes/pods/pod-templates.ts';
 import type { Store } from '../../snapshot/store.ts';
-import { getOrCreate, groupBy } from '../../support/collections.ts';
+import { groupBy, oncePer } from '../../support/collections.ts';
 import { valueAt } from '../../support/field-path.ts';
 import { makerOf } from './makers.ts';
 
@@ -31,8 +31,13 @@ function marksOf({ metadata: { labels = {} } }: Pod, object: KubeObject): [unkno
   return undefined;
 }
 
+// Each of a maker's pods asks.
+const comparedWith = oncePer((object: KubeObject) =>
+  oncePer((maker: KubeObject) => isDeepStrictEqual(podTemplatesOf(maker)[0]?.spec, podTemplatesOf(object)[0]?.spec)),
+);
+
 const hasSameTemplate = (maker: KubeObject, object: KubeObject): boolean =>
-  isDeepStrictEqual(podTemplatesOf(maker)[0]?.spec, podTemplatesOf(object)[0]?.spec);
+  maker === object || comparedWith(object)(maker);
 
 /** Whether the pod was made from the object's template as it stands now, not from an earlier revision. */
 export function isCurrent(pod: Pod, object: KubeObject, store: Store): boolean {
@@ -70,12 +75,11 @@ export function revisionsOf(
   pods: Pod[],
   store: Store,
 ): { current: Pod[]; older: Revision[] } {
-  const isSame = new Map<KubeObject, boolean>([[object, true]]);
   function olderName(pod: Pod): string | undefined {
     const maker = makerOf(pod, store) ?? object;
     const [mark, currentMark] = marksOf(pod, object) ?? [];
     if (mark === undefined || currentMark === undefined)
-      return getOrCreate(isSame, maker, () => hasSameTemplate(maker, object)) ? undefined : maker.metadata.name;
+      return hasSameTemplate(maker, object) ? undefined : maker.metadata.name;
     if (mark === currentMark) return undefined;
     if (maker !== object) return maker.metadata.name;
     const hash = pod.metadata.labels?.['controller-revision-hash'] ?? mark;
