@@ -77,6 +77,16 @@ function record(typeName: string, member: string, form: string, release: number)
   ).push(release);
 }
 
+/** With those of its embedded structs, each of which may be another name for a struct of another version. */
+function fieldsOf(goType: string, source: GoApi): GoField[] {
+  const declared = source.types.get(goType);
+  if (!declared) throw new Error(`${goType} is embedded, but not declared`);
+  if (declared.underlying) return fieldsOf(declared.underlying, source);
+  return (declared.fields ?? []).flatMap((field) =>
+    field.name ? field : fieldsOf(field.type.replace('*', ''), source),
+  );
+}
+
 /** Records a type and all that it holds, and returns how a field refers to it. */
 function describe(goType: string, source: GoApi, release: number): string {
   const leaf = LEAVES[goType];
@@ -95,9 +105,7 @@ function describe(goType: string, source: GoApi, release: number): string {
 
   if (/\+(k8s:)?enum$/m.test(comment)) enumerations.add(goType);
   for (const constant of new Set(constants)) record(goType, constant, 'constant', release);
-  const flattened = (fields: GoField[] = []): GoField[] =>
-    fields.flatMap((field) => (field.name ? field : flattened(source.types.get(field.type.replace('*', ''))?.fields)));
-  for (const { name, type, omitsEmpty } of flattened(declared.fields))
+  for (const { name, type, omitsEmpty } of underlying ? [] : fieldsOf(goType, source))
     record(goType, name, describe(type, source, release) + (omitsEmpty ? '' : '!'), release);
   return goType;
 }

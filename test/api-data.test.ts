@@ -9,7 +9,8 @@ const JSON_TYPES = { int32: 'integer', int64: 'integer', list: 'array', map: 'ob
 
 describe('the API data', () => {
   const plane = useEmptyCluster();
-  const get = async (path) => (await plane.request('GET', path)).body;
+  const withAllApis = useEmptyCluster(['--runtime-config=api/all=true', '--feature-gates=AllAlpha=true,AllBeta=true']);
+  const get = async (path, from = plane) => (await from.request('GET', path)).body;
   let release;
   before(async () => (release = parseRelease((await get('/version')).gitVersion)));
 
@@ -24,8 +25,8 @@ describe('the API data', () => {
     expect(servedApis(release)).to.deep.equal(served.sort());
   });
 
-  it("has the fields and types of the server's OpenAPI description", async () => {
-    const { definitions } = await get('/openapi/v2');
+  it("has the fields and types of the server's OpenAPI description, also for alpha and beta APIs", async () => {
+    const { definitions } = await get('/openapi/v2', withAllApis);
     const compared = new Set();
     function compare(ours, { $ref, ...inline }, path) {
       if (ours.type === 'any' || ($ref && compared.has($ref))) return;
@@ -44,6 +45,6 @@ describe('the API data', () => {
       const schema = schemaOf({ apiVersion: group ? `${group}/${version}` : version, kind }, only(release));
       if (schema) compare(schema, definition, kind);
     }
-    expect(compared.size).to.be.above(300);
+    expect(compared.size).to.be.above(400);
   });
 });

@@ -21,6 +21,6 @@ export const expressionFaults = (
   spec: Parameters<typeof Compiler.expressionFaults>[0],
   { last }: Releases,
 ): Relation[] =>
-  (spec.matchConditions ?? spec.variables ?? spec.validations ?? spec.auditAnnotations)
+  (spec.matchConditions ?? spec.variables ?? spec.validations ?? spec.auditAnnotations ?? spec.mutations)
     ? compiler().expressionFaults(spec, last)
     : [];

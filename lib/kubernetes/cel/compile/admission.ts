@@ -53,8 +53,12 @@ function variableType(type: CelType): CelType {
   return /^(optional|object|type|[A-Z].*)$/.test(type.name) ? DYN : type;
 }
 
-/** A webhook has only match conditions. */
-export function expressionFaults(spec: WrittenValue<k8s.V1ValidatingAdmissionPolicySpec>, release: number): Relation[] {
+const PATCH_TYPES: VariableTypes = { Object: DYN, JSONPatch: DYN };
+
+type PolicySpec = k8s.V1ValidatingAdmissionPolicySpec & Pick<k8s.V1beta1MutatingAdmissionPolicySpec, 'mutations'>;
+
+/** Of either kind of policy. A webhook has only match conditions. */
+export function expressionFaults(spec: WrittenValue<PolicySpec>, release: number): Relation[] {
   const faults: Relation[] = [];
   const judge = (path: string, text: string | undefined, scope: VariableTypes, ...results: string[]): Compilation => {
     if (!text || isStandIn(text)) return {};
@@ -81,5 +85,10 @@ export function expressionFaults(spec: WrittenValue<k8s.V1ValidatingAdmissionPol
   spec.auditAnnotations?.forEach(({ valueExpression }, index) =>
     judge(`auditAnnotations[${index}].valueExpression`, valueExpression, all, 'string', 'null'),
   );
+  const forPatches = { ...all, ...PATCH_TYPES };
+  spec.mutations?.forEach(({ applyConfiguration, jsonPatch }, index) => {
+    judge(`mutations[${index}].applyConfiguration.expression`, applyConfiguration?.expression, forPatches, 'Object');
+    judge(`mutations[${index}].jsonPatch.expression`, jsonPatch?.expression, forPatches, 'list(JSONPatch)');
+  });
   return faults;
 }

@@ -22,8 +22,14 @@ describe('compiling CEL', () => {
     it(`takes ${text} from 1.${since} on`, () =>
       expect([since - 1, since].map((release) => 'checked' in compiled(text, release))).to.eql([false, true]));
 
+  it('gives up on more optional items than it can parse quickly', () => {
+    const withItems = (count) => compiled(`[${'?self.?size,'.repeat(count)}] == []`);
+    expect(withItems(500)).to.have.property('checked');
+    expect(withItems(8000)).to.eql({});
+  });
+
   it('decides nothing on syntax that our parser lacks, nor on a function of a release that we do not know', () => {
-    for (const text of ['Object{size: 1} == self', 'self.`a-b`', '.self.size > 0', "br'a' == b'a'"])
+    for (const text of ['google.protobuf.Int64Value{value: 1} == 1', 'self.`a-b`', '.self.size > 0', "br'a' == b'a'"])
       expect(compiled(text), text).to.eql({});
     expect(compiled('self.size.isPrime()', 99)).to.eql({});
     expect(compiled('self.size.isPrime()').fault).to.contain('there is no function isPrime()');

@@ -19,6 +19,7 @@ import {
   isSameType,
   mostGeneral,
   paramOf,
+  STRING,
   substituted,
   type TypeArguments,
   typeNamed,
@@ -71,6 +72,15 @@ function literalType(value: unknown): CelType {
   return typeNamed(value === null ? 'null' : value instanceof Uint8Array ? 'bytes' : 'uint');
 }
 
+const JSON_PATCH_FIELDS = new Map(Object.entries({ op: STRING, from: STRING, path: STRING, value: DYN }));
+
+function fieldOf(owner: CelType, name: string): CelType | undefined {
+  if (isOpen(owner)) return owner;
+  if (owner.name === 'map') return paramOf(owner, 1);
+  // A policy is compiled before the kinds that it changes are known.
+  return owner.name.startsWith('Object') ? DYN : owner.fields?.get(name);
+}
+
 class TypeChecker {
   private readonly scopes: VariableTypes[];
   /** Within a call of format(), a list may mix types. */
@@ -103,8 +113,10 @@ class TypeChecker {
         return this.method(node, ...node.args);
       case 'list':
         return this.list(node.args);
-      case 'map':
-        return this.map(node.args);
+      case 'map': {
+        const name = this.parsed.objects.get(this.parsed.offsetOf(node.pos));
+        return name ? this.object(node, name, node.args) : this.map(node.args);
+      }
       case '!_':
       case '-_': {
         const call = this.call(node, node.op.charAt(0), [node.args]);
@@ -135,7 +147,7 @@ class TypeChecker {
     const holder = this.check(holderNode);
     const isOptional = holder.type.name === 'optional';
     const owner = isOptional ? paramOf(holder.type) : holder.type;
-    const field = isOpen(owner) ? owner : owner.name === 'map' ? paramOf(owner, 1) : owner.fields?.get(name);
+    const field = fieldOf(owner, name);
     if (!field) {
       const what = qualifiedName(holderNode) ?? 'the value';
       this.refuse(
@@ -238,6 +250,28 @@ class TypeChecker {
     return { op: 'map', name: '', type: typeNamed('map', keyType, valueType), operands };
   }
 
+  private object(node: ASTNode, name: string, entries: [ASTNode, ASTNode][]): TypedNode {
+    if (!/^(Object(\.\w+)*|JSONPatch)$/.test(name) || !this.lookUp('JSONPatch'))
+      this.refuse(
+        node,
+        `${name} is no type. Only a mutation builds objects, as Object{…}, Object.spec{…} or JSONPatch{…}`,
+      );
+    const type = { ...typeNamed(name), fields: name === 'JSONPatch' ? JSON_PATCH_FIELDS : undefined };
+    const operands = entries.map(([written, valueNode]) => {
+      const key = optionalIn(written) ?? written;
+      if (key.op !== 'id') this.refuse(key, `a field of ${name} is a name without quotes`);
+      const field = fieldOf(type, key.args);
+      if (!field)
+        this.refuse(key, `${name} has no field ${key.args}.${suggestion(key.args, JSON_PATCH_FIELDS.keys())}`);
+      const wanted = key === written ? field : typeNamed('optional', field);
+      const value = this.check(valueNode);
+      if (!fits(value.type, wanted))
+        this.refuse(key, `the field ${key.args} takes ${describeType(wanted)}, not ${describeType(value.type)}`);
+      return value;
+    });
+    return { op: 'call', name, type, operands };
+  }
+
   /** The types of a macro's variables. */
   private boundTypes(node: ASTNode, name: string, range: CelType, count: number): CelType[] {
     const isOnOptional = name.startsWith('opt');
@@ -282,11 +316,11 @@ export interface Compilation {
 /** `results` names the types that it may give. Without them it may give any. */
 export function compile(text: string, declared: VariableTypes, release: number, results?: string[]): Compilation {
   try {
-    const parsed = parseExpression(text);
+    const parsed = parseExpression(text, { withObjects: true });
     const checked = new TypeChecker(parsed, declared, release).check(parsed.tree);
     const { type } = checked;
-    if (!results || type === INFERRED || results.includes(type.name)) return { checked };
-    const hint = type.name === 'dyn' ? `. Convert it with ${results[0]}(…)` : '';
+    if (!results || type === INFERRED || results.includes(describeType(type))) return { checked };
+    const hint = type.name === 'dyn' && OVERLOADS.has(results[0] ?? '') ? `. Convert it with ${results[0]}(…)` : '';
     return { fault: `gives ${describeType(type)}, but must give ${listed(results, 'or')}${hint}` };
   } catch (error) {
     if (error instanceof RangeError) return {};

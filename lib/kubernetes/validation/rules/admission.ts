@@ -1,7 +1,7 @@
 // Admission webhooks and policies, and the APIs that a server aggregates.
 import type * as k8s from '@kubernetes/client-node';
 import { expressionFaults } from '../compiled-cel.ts';
-import { type Relation, type RuleTable, rulesFor, type ValueRule } from '../type-rules.ts';
+import { type Relation, type RuleTable, rulesFor, type ValueRule, type WrittenValue } from '../type-rules.ts';
 import {
   all,
   between,
@@ -75,6 +75,12 @@ const rule = rulesFor<k8s.V1RuleWithOperations>({
     ]),
 });
 
+const mutatesNoDeletion = (field: string, match?: WrittenValue<k8s.V1MatchResources>): Relation[] =>
+  (match?.resourceRules ?? []).map(({ operations }, index) => [
+    `${field}.resourceRules[${index}].operations`,
+    operations?.includes('DELETE') && 'hold DELETE, which leaves nothing to mutate',
+  ]);
+
 export const ADMISSION_RULES: RuleTable = {
   'admissionregistration.MutatingWebhookConfiguration': configuration,
   'admissionregistration.ValidatingWebhookConfiguration': configuration,
@@ -101,10 +107,34 @@ export const ADMISSION_RULES: RuleTable = {
       ];
     },
   }),
-  // A mutation builds objects, for which our parser has no syntax.
-  'admissionregistration.MutatingAdmissionPolicySpec': rulesFor<k8s.V1ValidatingAdmissionPolicySpec>({
-    relations: ({ paramKind, matchConditions, variables }, { releases }) =>
-      expressionFaults({ paramKind, matchConditions, variables }, releases),
+  'admissionregistration.MutatingAdmissionPolicy': NEEDS_SPEC,
+  'admissionregistration.MutatingAdmissionPolicySpec': rulesFor<k8s.V1beta1MutatingAdmissionPolicySpec>({
+    required: ['matchConstraints', 'mutations', 'reinvocationPolicy'],
+    unique: { matchConditions: ['name'] },
+    relations(spec, { releases }) {
+      const { matchConstraints } = spec;
+      return [
+        neededIf(matchConstraints, 'matchConstraints.resourceRules', matchConstraints?.resourceRules, 'a policy'),
+        ...mutatesNoDeletion('matchConstraints', matchConstraints),
+        ...expressionFaults(spec, releases),
+      ];
+    },
+  }),
+  'admissionregistration.Mutation': rulesFor<k8s.V1beta1Mutation>({
+    required: ['patchType'],
+    atMostOne: ['applyConfiguration', 'jsonPatch'],
+    relations: ({ patchType, applyConfiguration, jsonPatch }) => [
+      neededIf(patchType === 'ApplyConfiguration', 'applyConfiguration', applyConfiguration, `the type ${patchType}`),
+      neededIf(patchType === 'JSONPatch', 'jsonPatch', jsonPatch, `the type ${patchType}`),
+    ],
+  }),
+  'admissionregistration.ApplyConfiguration': rulesFor<k8s.V1beta1ApplyConfiguration>({ required: ['expression'] }),
+  'admissionregistration.JSONPatch': rulesFor<k8s.V1beta1JSONPatch>({ required: ['expression'] }),
+  'admissionregistration.MutatingAdmissionPolicyBinding': NEEDS_SPEC,
+  'admissionregistration.MutatingAdmissionPolicyBindingSpec': rulesFor<k8s.V1beta1MutatingAdmissionPolicyBindingSpec>({
+    required: ['policyName'],
+    values: { policyName: dnsSubdomain },
+    relations: ({ matchResources }) => mutatesNoDeletion('matchResources', matchResources),
   }),
   'admissionregistration.Validation': rulesFor<k8s.V1Validation>({
     required: ['expression'],
