@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { createServer as createTlsServer } from 'node:https';
 import { buffer } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import { pack } from 'tar-stream';
@@ -53,15 +54,18 @@ async function answerWithGit(root, { pathname, search }, request, response) {
   response.writeHead(parseInt(Status), fields).end(output.subarray(end + 4));
 }
 
-/** Returns a function that starts a site, which lasts until the test ends. `intercept` is true if it has answered. */
+/**
+ * Returns a function that starts a site, which lasts until the test ends. `intercept` is true if it has answered.
+ * With `tls`, the options of its server, it speaks HTTPS.
+ */
 export function useSites() {
   const servers = [];
   afterEach(() => servers.splice(0).forEach(({ close }) => close()));
-  return async (files = {}, intercept = undefined) => {
+  return async (files = {}, intercept = undefined, tls = undefined) => {
     const place = workspace(files);
     const requests = [];
     const server = await serve(
-      createServer((request, response) => {
+      (tls ? createTlsServer : createServer)(tls ?? {}, (request, response) => {
         const url = new URL(request.url, 'http://127.0.0.1');
         const file = place.path(url.pathname);
         requests.push({ path: url.pathname, authorization: request.headers.authorization });
@@ -73,7 +77,7 @@ export function useSites() {
       }),
     );
     servers.push(server);
-    const url = `http://${server.address}`;
+    const url = `${tls ? 'https' : 'http'}://${server.address}`;
 
     /** Commits files to the repository of this name, and returns the commit. */
     function commit(name, contents, tag = undefined) {

@@ -29,6 +29,7 @@ const FAULTS: [RegExp, string][] = [
     'it needs a login that Git does not have',
   ],
   [/Host key verification failed/, 'SSH does not know its host key'],
+  [/certificate (verif|problem)|SSL: .*certificate/i, 'Git does not trust its certificate'],
   [/not our ref|couldn't find remote ref|unadvertised object/, 'it has no such revision'],
   [/not found|not appear to be a git repository/i, 'there is no such repository'],
   [/Could not resolve/i, 'the host name is unknown'],
