@@ -80,11 +80,13 @@ function failureLines(check: CheckReport, editNumbers: Map<object, number>, most
   const level = check.mandatory ? 'mandatory' : 'advisory';
   const badge = check.mandatory ? colors.red('FAIL') : colors.yellow('WARN');
   const distinct = sharedAmongUnits(others);
+  // One bad object gives every check the same reason.
+  const caveat = check.reason && most === 0 ? '; not evaluated in full' : '';
   return [
-    `${badge} ${colors.bold(printable(check.id))} (${level}, ${counted(findings.length, 'finding')}${reference})`,
+    `${badge} ${colors.bold(printable(check.id))} (${level}, ${counted(findings.length, 'finding')}${reference}${caveat})`,
     ...distinct.slice(0, most).flatMap(([object, ...copies]) => (object ? findingLines(object, colors, copies) : [])),
     ...(most > 0 ? andMore(distinct.length, most) : []),
-    ...(check.reason ? [`  ${colors.magenta('Not evaluated in full:')} ${printable(check.reason)}`] : []),
+    ...(check.reason && !caveat ? [`  ${colors.magenta('Not evaluated in full:')} ${printable(check.reason)}`] : []),
     ...(others.length > 0 && most > 0 ? [`  ${remedyText(check, colors)}`] : []),
   ];
 }

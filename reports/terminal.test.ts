@@ -66,6 +66,21 @@ describe('the terminal summary', () => {
       .and.contain('  not certified  apps/prod (kustomization, 2 mandatory findings)');
   });
 
+  it('gives why a failed check saw only a part beside its findings, and no more than a mark in the short form', () => {
+    const reason = 'Pod web is torn.';
+    const report = reportOf(
+      times(30, (index) =>
+        checkReport(`images-${index}`, 'failed', [result('non-compliant', 'shop', 'web')], { reason }),
+      ),
+    );
+    const lines = renderSummary(report, [], plain).split('\n');
+    const [explained, marked] = [`Not evaluated in full: ${reason}`, '; not evaluated in full)'].map(
+      (end) => lines.filter((line) => line.endsWith(end)).length,
+    );
+    expect([explained + marked, marked > 25]).to.eql([30, true]);
+    expect(renderSummary(report, [], plain, Infinity, true).split(reason)).to.have.length(31);
+  });
+
   it('does not count an unread file or a refused list as an object', () => {
     const report = { ...repositoryReport(), verdict: 'incomplete', checks: [] };
     const entry = (kind, name) => ({ kind, name, reason: 'It was not read.', blocking: true });

@@ -63,6 +63,15 @@ describe('fixtures', () => {
       expect(result.report.coverage.outOfScope.files).to.equal(pod === 'data' ? 3 : 2);
     });
 
+  it("include the test folders of Kyverno's tools", async () => {
+    const tests = ['.chainsaw-test', '.kyverno-test'].map((name) => [`policy/${name}/bad.yaml`, podText('bad')]);
+    const result = await read({ 'prod/pod.yaml': podText('web'), ...Object.fromEntries(tests) });
+    expect([podsOf(result), leftOut(result)]).to.eql([
+      ['web'],
+      { 'policy/.chainsaw-test': 1, 'policy/.kyverno-test': 1 },
+    ]);
+  });
+
   it('are judged where a link leads to them', async () => {
     const place = repository({ 'fixtures/seed/pod.yaml': podText('seed'), 'prod/pod.yaml': podText('web') });
     symlinkSync('../fixtures/seed', join(place.folder, 'prod/seed'));

@@ -2,7 +2,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 
-const AT_ANY_DEPTH = ['testdata', 'fixtures', '__snapshots__'];
+const AT_ANY_DEPTH = ['testdata', 'fixtures', '__snapshots__', '.chainsaw-test', '.kyverno-test'];
 /** Anywhere else, one of these may be an environment. */
 const OF_A_PROJECT = ['test', 'tests', 'e2e', 'examples', 'samples', 'docs', 'hack'];
 const PROJECT_FILES = ['Chart.yaml', 'go.mod', 'Cargo.toml', 'pom.xml'];
