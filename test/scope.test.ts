@@ -72,6 +72,15 @@ describe('fixtures', () => {
     ]);
   });
 
+  it("include Go's vendor folder, and no other of that name", async () => {
+    const result = await read({
+      'vendor/modules.txt': '# example.com/api v1.0.0',
+      'vendor/example.com/api/pod.yaml': podText('library'),
+      'apps/vendor/pod.yaml': podText('bought'),
+    });
+    expect([podsOf(result), leftOut(result)]).to.eql([['bought'], { vendor: 2 }]);
+  });
+
   it('are judged where a link leads to them', async () => {
     const place = repository({ 'fixtures/seed/pod.yaml': podText('seed'), 'prod/pod.yaml': podText('web') });
     symlinkSync('../fixtures/seed', join(place.folder, 'prod/seed'));
@@ -254,5 +263,57 @@ describe("another tool's sources", () => {
     const { objects } = result.report.checks.find(({ id }) => id === 'images-digest-pinned');
     expect(objects.map(({ name }) => name)).to.have.members(['load', 'prod']);
     expect(projects(result)).to.eql(['Skaffold .']);
+  });
+});
+
+describe("other tools' files that look like manifests", () => {
+  beforeWithPrograms(locateRenderers);
+  const krew =
+    'apiVersion: krew.googlecontainertools.github.com/v1alpha2\nkind: Plugin\nmetadata: {name: shop}\nspec:\n';
+
+  for (const [what, text] of Object.entries({
+    'a Krew plugin': `${krew}  version: v1.0.0`,
+    'the template of a Krew plugin': `${krew}  {{addURIAndSha "https://example.com/{{ .TagName }}" .TagName }}\n  bin: shop`,
+    'a resource of Omni': 'metadata: {type: MachineClasses.omni.sidero.dev, id: worker}\nspec: {matchlabels: []}',
+  }))
+    it(`skips ${what}`, async () => {
+      const result = await read({ 'pod.yaml': podText('web'), 'other.yaml': text });
+      expect([result.snapshot.entries.length, messages(result), projects(result)]).to.eql([1, [], []]);
+    });
+
+  it('reports a broken manifest beside a Krew plugin', async () =>
+    expect(projects(await read({ 'all.yaml': `${krew}---\napiVersion: v1\nkind: Pod\nmetadata: [` }))).to.eql([
+      'File all.yaml',
+    ]));
+
+  it('takes a kustomization that needs a plugin for unseen, and not for wrong', async () => {
+    const files = {
+      'pod.yaml': podText('web'),
+      'app/kustomization.yaml': 'generators: [secrets.yaml]',
+      'app/secrets.yaml': 'apiVersion: viaduct.ai/v1\nkind: ksops\nmetadata: {name: secrets}',
+    };
+    const result = await read(files);
+    expect([messages(result), projects(result)]).to.eql([[], ['KustomizePlugin app']]);
+    const acceptUnseen = [{ kind: 'KustomizePlugin', name: 'app', reason: 'It holds only Secrets.' }];
+    const { report } = await read(files, { config: { acceptUnseen } });
+    expect(report.coverage.unseen.map(({ blocking }) => blocking)).to.eql([false]);
+  });
+});
+
+describe('two versions of one object in a kustomization', () => {
+  beforeWithPrograms(locateRenderers);
+
+  it('each keep their own file', async () => {
+    const sample = (version) => object(`example.com/${version}`, 'Shop', 'sample');
+    const files = {
+      'kustomization.yaml': 'resources: [v1.yaml, v2.yaml]',
+      'v1.yaml': sample('v1'),
+      'v2.yaml': sample('v2'),
+    };
+    const { entries } = await read(files);
+    expect(entries('Shop').map(({ object, origin }) => `${object.apiVersion} ${origin.file}`)).to.have.members([
+      'example.com/v1 v1.yaml',
+      'example.com/v2 v2.yaml',
+    ]);
   });
 });

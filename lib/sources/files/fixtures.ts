@@ -17,6 +17,7 @@ const triesComponents = (folder: string): boolean =>
 export function whyFixtures(folder: string): string | undefined {
   const name = basename(folder);
   if (AT_ANY_DEPTH.includes(name)) return `A folder named ${name} holds test data.`;
+  if (name === 'vendor' && existsSync(join(folder, 'modules.txt'))) return 'It holds the sources of Go modules.';
   if (!OF_A_PROJECT.includes(name)) return undefined;
   const project = PROJECT_FILES.find((file) => existsSync(join(dirname(folder), file)));
   const beside = project ?? (triesComponents(folder) && "kustomization's components");

@@ -12,7 +12,7 @@ import { asRenderFailure, MissingPart } from './render.ts';
 import type { Package } from './walk.ts';
 
 /** With these, the package itself is sound. */
-const LACKS: Cause[] = ['not-fetched', 'fetch-failed', 'no-source'];
+const LACKS: Cause[] = ['not-fetched', 'fetch-failed', 'no-source', 'other-tool'];
 
 interface RenderJob {
   unit: Unit;

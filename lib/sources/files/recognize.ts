@@ -8,7 +8,8 @@ import { valueAt } from '../../support/field-path.ts';
 import { quoted, suggestion } from '../../support/text.ts';
 
 // Tools whose own settings look like objects, but never reach a cluster.
-const TOOL_GROUPS = /^(kube-certify|skaffold|kustomize\.config\.k8s\.io|scorecard\.operatorframework\.io|kpt\.dev)$/;
+const TOOL_GROUPS =
+  /^(kube-certify|skaffold|kustomize\.config\.k8s\.io|scorecard\.operatorframework\.io|kpt\.dev|krew\.googlecontainertools\.github\.com)$/;
 const typesByName = groupBy(BUILTIN_TYPES, ({ kind }) => kind.toLowerCase());
 
 const isText = (value: unknown): value is string => typeof value === 'string' && value !== '';
@@ -16,7 +17,14 @@ const isText = (value: unknown): value is string => typeof value === 'string' &&
 const SIGNS = /\bapiVersion["']?\s*:|\bkind["']?\s*:\s*["']?[A-Z]|^(spec|metadata):|^\s*containers:/m;
 
 /** Whether text that may not parse was meant to hold a Kubernetes object. */
-export const looksLikeKubernetes = (text: string): boolean => SIGNS.test(text);
+export function looksLikeKubernetes(text: string): boolean {
+  // Release tools fill in the template of a Krew plugin.
+  const [, onlyVersion = ''] = text.split(/^kind:/m).length === 2 ? (/^apiVersion: *(\S+)/m.exec(text) ?? []) : [];
+  return SIGNS.test(text) && !groupOf(onlyVersion).startsWith('krew.');
+}
+
+/** Talos and Omni have resources with metadata and a spec, which go to their own API. */
+const isOfTalos = ({ type, id }: Record<string, unknown>): boolean => isText(type) && id !== undefined;
 
 /** A chart's values often choose a kind, among many keys of which none is an object's. */
 const isSettings = (document: object): boolean =>
@@ -33,7 +41,7 @@ export function recognize(document: Record<string, unknown>): 'object' | 'other'
       lacking.length === 1
         ? hasBody ||
           (isText(kind) && /^[A-Z]/.test(kind) && typesByName.has(kind.toLowerCase()) && !isSettings(document))
-        : isRecord(metadata) && isRecord(spec);
+        : isRecord(metadata) && isRecord(spec) && !isOfTalos(metadata);
     return isMeant ? { fault: `it has no ${lacking.join(' and no ')}` } : 'other';
   }
   if (TOOL_GROUPS.test(groupOf(apiVersion)))

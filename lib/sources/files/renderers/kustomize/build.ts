@@ -7,8 +7,8 @@ import { markAutomated } from '../../automation.ts';
 import type { Context } from '../../context.ts';
 import { type Manifest, readManifest } from '../../manifest.ts';
 import { contentDigest, oncePerChange } from '../../once-per-run.ts';
-import { realPath } from '../../paths.ts';
-import { asRenderFailure, RenderFailure } from '../../render.ts';
+import { realPath, reportedPath } from '../../paths.ts';
+import { asRenderFailure, MissingPart, RenderFailure } from '../../render.ts';
 import { nodesIn } from '../../source-files.ts';
 import { changesOf, writtenAt } from './changes.ts';
 import type { Layer } from './layers.ts';
@@ -25,6 +25,15 @@ export const runKustomize = (folder: string, flags: string[], { runner }: Contex
 
 // Before 5.8.1, kustomize asks Helm for its version with a flag that Helm 4 lacks, and takes no version but 3.
 const WANTS_HELM_3 = /unknown shorthand flag: 'c'|requires helm V3 but/;
+
+const needsPlugin = (layer: Layer): RenderFailure =>
+  new MissingPart(
+    { kind: 'KustomizePlugin', name: reportedPath(layer.folder), location: layer.at() },
+    new RenderFailure(
+      'it needs a plugin of kustomize, and none is run. Certify the output of "kustomize build", and accept it in acceptUnseen',
+      { cause: 'other-tool' },
+    ),
+  );
 
 /** All that kustomize reads for a layer, with paths that start at it. */
 function contentsOf(top: Layer, tree: WholeTree, { layers }: Context): unknown[] {
@@ -57,7 +66,9 @@ export async function build(layer: Layer, context: Context, flags: string[] = []
   try {
     return await oncePerChange(context, () => [allFlags, contentsOf(layer, tree, context)], run);
   } catch (error) {
-    if (!WANTS_HELM_3.test(asRenderFailure(error).details ?? '')) throw error;
+    const { details = '' } = asRenderFailure(error);
+    if (details.includes('external plugins disabled')) throw needsPlugin(layer);
+    if (!WANTS_HELM_3.test(details)) throw error;
     throw new RenderFailure(
       'this kustomize, or the one in kubectl, cannot run Helm 4 for its helmCharts. Install kustomize 5.8.1 or later, or Helm 3',
     );

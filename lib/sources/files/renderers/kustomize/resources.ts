@@ -112,10 +112,13 @@ export function resourceFinder(resources: Resource[]): (object: KubeObject) => R
   // Namespaces and CRDs take no prefix.
   const byOwnName = groupBy(resources, ({ kind, names }) => `${kind}/${names[0]}`);
   const byKind = groupBy(resources, ({ kind }) => kind);
-  return ({ kind, metadata: { name, namespace } }) => {
+  return ({ apiVersion, kind, metadata: { name, namespace } }) => {
     const key = `${kind}/${name}`;
     const named = byFinalName.get(key) ?? byFinalName.get(key.replace(CONTENT_HASH, '')) ?? byOwnName.get(key);
-    if (named) return named.find((resource) => resource.namespace === namespace) ?? named[0];
+    if (named) {
+      const near = named.filter((resource) => resource.namespace === namespace);
+      return near.find(({ document }) => textAt(document.value, 'apiVersion') === apiVersion) ?? near[0] ?? named[0];
+    }
     const [likely, rival] = byKind.get(undefined) ?? byKind.get(kind) ?? [];
     if (!likely?.kind) return likely;
     // A patch or a replacement has renamed it.
