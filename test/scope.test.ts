@@ -215,13 +215,14 @@ describe("another tool's sources", () => {
       'roles/web/templates/pod.yaml': podText('{{ name }}'),
       'g/fleet.yaml': 'helm: {chart: db, repo: "https://charts.test"}',
       'f/pod.yaml': podText('web-((NAME))'),
+      'h/pod.yaml': podText('${{ values.name }}'),
     });
     expect(projects(result)).to.include.members(
-      'Helmfile a,Helmfile b,Jsonnet c,Ytt d,IstioOperator e,Placeholders f,Fleet g,Ansible roles/web/templates'.split(
+      'Helmfile a,Helmfile b,Jsonnet c,Ytt d,IstioOperator e,Placeholders f,Fleet g,Backstage h,Ansible roles/web/templates'.split(
         ',',
       ),
     );
-    expect(result.report.coverage.unseen.filter(({ cause }) => cause === 'other-tool')).to.have.length(8);
+    expect(result.report.coverage.unseen.filter(({ cause }) => cause === 'other-tool')).to.have.length(9);
     expect(podsOf(result)).to.eql(['plain']);
     expect(messages(result).filter((text) => !text.includes('d/base '))).to.eql([]);
   });
@@ -274,6 +275,8 @@ describe("other tools' files that look like manifests", () => {
   for (const [what, text] of Object.entries({
     'a Krew plugin': `${krew}  version: v1.0.0`,
     'the template of a Krew plugin': `${krew}  {{addURIAndSha "https://example.com/{{ .TagName }}" .TagName }}\n  bin: shop`,
+    'an entity of Backstage':
+      'apiVersion: backstage.io/v1alpha1\nkind: Component\nmetadata: {name: "${{ values.name }}"}',
     'a resource of Omni': 'metadata: {type: MachineClasses.omni.sidero.dev, id: worker}\nspec: {matchlabels: []}',
   }))
     it(`skips ${what}`, async () => {
@@ -300,20 +303,31 @@ describe("other tools' files that look like manifests", () => {
   });
 });
 
-describe('two versions of one object in a kustomization', () => {
+describe('one object in two versions', () => {
   beforeWithPrograms(locateRenderers);
 
-  it('each keep their own file', async () => {
+  async function repeatedIn(folder, resources = '[v1.yaml, v2.yaml]') {
     const sample = (version) => object(`example.com/${version}`, 'Shop', 'sample');
-    const files = {
-      'kustomization.yaml': 'resources: [v1.yaml, v2.yaml]',
-      'v1.yaml': sample('v1'),
-      'v2.yaml': sample('v2'),
-    };
-    const { entries } = await read(files);
-    expect(entries('Shop').map(({ object, origin }) => `${object.apiVersion} ${origin.file}`)).to.have.members([
-      'example.com/v1 v1.yaml',
-      'example.com/v2 v2.yaml',
-    ]);
-  });
+    const { report } = await read({
+      [`${folder}/kustomization.yaml`]: `resources: ${resources}`,
+      [`${folder}/v1.yaml`]: sample('v1'),
+      [`${folder}/v2.yaml`]: sample('v2'),
+      [`${folder}/pod.yaml`]: podText('web'),
+    });
+    const { objects } = report.checks.find(({ id }) => id === 'references-unique');
+    return objects
+      .filter(({ status }) => status === 'non-compliant')
+      .map(({ location, reason }) => [location.file, reason]);
+  }
+
+  it('is a finding that names both files', async () =>
+    expect(await repeatedIn('app')).to.eql([
+      [
+        'app/v2.yaml',
+        'Shop shop/sample is also declared in app/v1.yaml, line 1, with other content. Only one can be applied.',
+      ],
+    ]));
+
+  it("is none among an operator's samples, or among unused files", async () =>
+    expect([await repeatedIn('config/samples'), await repeatedIn('app', '[pod.yaml]')]).to.eql([[], []]));
 });

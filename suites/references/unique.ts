@@ -9,6 +9,13 @@ import { bundle } from '../bundle/examples.ts';
 const phaseOf = ({ object: { metadata } }: ObjectDeclaration): string =>
   `${metadata.annotations?.['helm.sh/hook']}/${metadata.annotations?.['argocd.argoproj.io/hook']}`;
 
+/** Kubebuilder and the Operator SDK give the samples of all versions of an API one name. */
+const sampledVersionOf = ({ object, locate }: ObjectDeclaration): string =>
+  /(^|\/)config\/samples\//.test(locate()?.file ?? '') ? object.apiVersion : '';
+
+const occasionOf = (declaration: ObjectDeclaration): string =>
+  `${phaseOf(declaration)}/${sampledVersionOf(declaration)}`;
+
 function* resultsOn([first, ...others]: ObjectDeclaration[]): Generator<Result> {
   if (!first) return;
   const name = describeObject(first.object);
@@ -42,7 +49,7 @@ export const unique = defineCheck({
   mandatoryIn: ['default'],
   passesAnything: true,
   description:
-    'One unit, such as a chart or an application, does not declare one object twice with different content. Loose files are no unit, and a hook may repeat an object.',
+    "One unit, such as a chart or an application, does not declare one object twice with different content. Loose files are no unit, a hook may repeat an object, and so may an operator's `config/samples` in another API version.",
   rationale:
     'An installer then refuses the unit, or applies whichever comes last, and an edit to the other has no effect.',
   remediation: 'Merge the two declarations, or rename one.',
@@ -51,7 +58,7 @@ export const unique = defineCheck({
   skipReason: 'The input has no chart, kustomization or other unit.',
   *run({ declarations }) {
     for (const entries of declarations)
-      for (const together of entries.length > 1 ? groupBy(entries, phaseOf).values() : [entries])
+      for (const together of entries.length > 1 ? groupBy(entries, occasionOf).values() : [entries])
         yield* resultsOn(together);
   },
 });

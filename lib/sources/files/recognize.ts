@@ -8,8 +8,17 @@ import { valueAt } from '../../support/field-path.ts';
 import { quoted, suggestion } from '../../support/text.ts';
 
 // Tools whose own settings look like objects, but never reach a cluster.
-const TOOL_GROUPS =
-  /^(kube-certify|skaffold|kustomize\.config\.k8s\.io|scorecard\.operatorframework\.io|kpt\.dev|krew\.googlecontainertools\.github\.com)$/;
+const TOOL_GROUPS = new Set([
+  'kube-certify',
+  'skaffold',
+  'kustomize.config.k8s.io',
+  'scorecard.operatorframework.io',
+  'kpt.dev',
+  'krew.googlecontainertools.github.com',
+  'backstage.io',
+  'scaffolder.backstage.io',
+  'kind.x-k8s.io',
+]);
 const typesByName = groupBy(BUILTIN_TYPES, ({ kind }) => kind.toLowerCase());
 
 const isText = (value: unknown): value is string => typeof value === 'string' && value !== '';
@@ -18,9 +27,9 @@ const SIGNS = /\bapiVersion["']?\s*:|\bkind["']?\s*:\s*["']?[A-Z]|^(spec|metadat
 
 /** Whether text that may not parse was meant to hold a Kubernetes object. */
 export function looksLikeKubernetes(text: string): boolean {
-  // Release tools fill in the template of a Krew plugin.
+  // A tool's settings may be a template too, as a Krew plugin's usually are. With a sourceRef, Flux was meant.
   const [, onlyVersion = ''] = text.split(/^kind:/m).length === 2 ? (/^apiVersion: *(\S+)/m.exec(text) ?? []) : [];
-  return SIGNS.test(text) && !groupOf(onlyVersion).startsWith('krew.');
+  return SIGNS.test(text) && (!TOOL_GROUPS.has(groupOf(onlyVersion)) || text.includes('sourceRef'));
 }
 
 /** Talos and Omni have resources with metadata and a spec, which go to their own API. */
@@ -44,7 +53,7 @@ export function recognize(document: Record<string, unknown>): 'object' | 'other'
         : isRecord(metadata) && isRecord(spec) && !isOfTalos(metadata);
     return isMeant ? { fault: `it has no ${lacking.join(' and no ')}` } : 'other';
   }
-  if (TOOL_GROUPS.test(groupOf(apiVersion)))
+  if (TOOL_GROUPS.has(groupOf(apiVersion)))
     return kind === 'Kustomization' && valueAt(spec, 'sourceRef')
       ? { fault: `it is Flux's Kustomization with kustomize's apiVersion. Write ${FLUX_KUSTOMIZATION.group}/v1` }
       : 'other';

@@ -31,8 +31,12 @@ const YTT_CODE =
 /** What a manifest carries as text, such as the overlays of a Carvel App, does not make it a template. */
 const BLOCK_SCALAR = /^( *)[^ \n].*[:-] [|>][-+\d]*\n(?:(?:\1 .*)?\n)*/gm;
 
-const isYtt = (text: string): boolean =>
-  text.includes('#@') && YTT_CODE.test(`${text.replaceAll('\r', '')}\n`.replace(BLOCK_SCALAR, ''));
+const withoutBlocks = (text: string): string => `${text.replaceAll('\r', '')}\n`.replace(BLOCK_SCALAR, '');
+
+const isYtt = (text: string): boolean => text.includes('#@') && YTT_CODE.test(withoutBlocks(text));
+
+const isSkeleton = (text: string, { entries, problems }: Manifest): boolean =>
+  entries.length + problems.length > 0 && text.includes('${{') && /\$\{\{ *values\./.test(withoutBlocks(text));
 
 const isIstioOperator = (text: string, { entries }: Manifest): boolean =>
   /^kind: *["']?IstioOperator\b/m.test(text) &&
@@ -76,6 +80,12 @@ export const OTHER_TOOLS: OtherTool[] = [
       'It holds the templates of an Ansible role. Certify what they yield, and accept the project in acceptUnseen.',
     writes: (text, { file }) =>
       /(^|\/)roles\/[^/]+\/templates\//.test(file) && /\{[{%]/.test(text) && /^kind:/m.test(text),
+  },
+  {
+    kind: 'Backstage',
+    reason:
+      'It holds the skeleton of a Backstage template. Certify what that generates, and accept the project in acceptUnseen.',
+    writes: isSkeleton,
   },
   {
     kind: 'Placeholders',
