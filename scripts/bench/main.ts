@@ -234,6 +234,9 @@ async function wildcards(): Promise<void> {
   printGrowth('400 waivers that start with *', await compare({ once: run(400), 'ten times': run(4000) }, 3, folder));
 }
 
+// Each copy of 150,000 pods that the API server keeps takes several gigabytes.
+const KEEP_NO_PODS = ['--watch-cache=false', '--disable-admission-plugins=PodSecurity,ResourceQuota'];
+
 const SCENARIOS: Record<string, () => Promise<void>> = {
   live: () => withCluster(20_000, live),
   files: () => againstTrivy('1,000 manifest files', writeManifests(at('manifests'), 1000), 3, 50),
@@ -251,8 +254,7 @@ const SCENARIOS: Record<string, () => Promise<void>> = {
   applications: async () => printGrowth('400 Argo CD Applications', await measureApplications(folder, 400)),
   wildcards,
   scaling,
-  // With its cache, the API server would take 15 GB.
-  largest: () => withCluster(150_000, largest, { areRunning: true, apiServerFlags: ['--watch-cache=false'] }),
+  largest: () => withCluster(150_000, largest, { areRunning: true, apiServerFlags: KEEP_NO_PODS }),
 };
 
 try {
