@@ -4,7 +4,7 @@ import type { Config } from '../config/config.ts';
 import { homeNamespace } from '../kubernetes/api/home-namespace.ts';
 import type { CheckReport, Report } from '../report/report.ts';
 import { waiverScope } from '../report/waiver-scope.ts';
-import { remembered } from '../support/collections.ts';
+import { lazy, remembered } from '../support/collections.ts';
 import { globMatcher, quoted, suggestion } from '../support/text.ts';
 import { type Coordinates, type Exemption, exemptionsOf, finderAmong } from './exemptions.ts';
 
@@ -57,9 +57,10 @@ export class Waivers {
   /** Returns a function that finds the waiver for one of this check's findings. */
   forCheck(checkId: string): (place: Place, unit?: string) => Waiver | undefined {
     const isForCheck = remembered((pattern) => idMatcherOf(pattern)(checkId));
-    const find = finderAmong(this.waivers.filter(({ rule }) => isForCheck(rule.check)));
+    // Most checks have no finding.
+    const finder = lazy(() => finderAmong(this.waivers.filter(({ rule }) => isForCheck(rule.check))));
     return ({ subject: { kind, metadata }, container, path, fields }, unit) =>
-      find({
+      finder()({
         kind,
         namespace: homeNamespace(kind, metadata),
         name: metadata.name,
