@@ -1,6 +1,6 @@
 // Of what a run could not see, the part that the change has a share in. What was unseen before and is untouched, is not.
 import { groupOf, type KubeObject } from '../kubernetes/api/objects.ts';
-import { FLUX_RESOURCE_SET } from '../kubernetes/pods/installers.ts';
+import { FLUX_RESOURCE_SET, INPUT_PROVIDER } from '../kubernetes/pods/installers.ts';
 import type { Report, UnseenEntry } from '../report/report.ts';
 import type { Since } from '../snapshot/earlier.ts';
 import type { Entry, Snapshot } from '../snapshot/snapshot.ts';
@@ -20,8 +20,6 @@ export interface ChangeEvidence {
 /** What another tool may read besides its own sources. Not so the settings in a folder such as .github. */
 const VALUE_FILE = /^(?!(.*\/)?\.\w[^/]*\/).*\.(ya?ml|json|gotmpl|tpl|env|properties)$/;
 
-const PROVIDER = 'ResourceSetInputProvider';
-
 const identityOf = (unit: string | undefined, kind: string, namespace: string | undefined, name: string): string =>
   JSON.stringify([unit, kind, namespace, name]);
 
@@ -35,10 +33,13 @@ const referencesIn = (value: unknown): unknown[] =>
 
 /** Whether an installer's reference may mean the object: a source, a ConfigMap, or a Secret and what makes one. */
 function mayMean(reference: unknown, installer: KubeObject, { apiVersion, kind, metadata }: KubeObject): boolean {
-  const wanted = valueAt(reference, 'kind') ?? (installer.kind === FLUX_RESOURCE_SET.kind && PROVIDER);
+  const wanted = valueAt(reference, 'kind') ?? (installer.kind === FLUX_RESOURCE_SET.kind && INPUT_PROVIDER);
   const namespace = valueAt(reference, 'namespace') ?? installer.metadata.namespace;
   const isTaken =
-    kind === 'ConfigMap' || kind === PROVIDER || kind.endsWith('Secret') || groupOf(apiVersion).startsWith('source.');
+    kind === 'ConfigMap' ||
+    kind === INPUT_PROVIDER ||
+    kind.endsWith('Secret') ||
+    groupOf(apiVersion).startsWith('source.');
   return isTaken && typeof wanted === 'string' && kind.endsWith(wanted) && namespace === metadata.namespace;
 }
 

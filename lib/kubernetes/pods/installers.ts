@@ -1,4 +1,5 @@
 // The kinds whose controller installs other manifests, which start pods that the object itself does not show.
+import { valueAt } from '../../support/field-path.ts';
 import { type GroupKind, type KubeObject, typeKey, typeKeyOf } from '../api/objects.ts';
 
 export interface Installer extends GroupKind {
@@ -98,3 +99,10 @@ const byLooseType = new Map(INSTALLERS.map((installer) => [looseKeyOf(installer)
 
 /** Also the one whose kind is written in another letter case, or in another group of Flux. */
 export const installerMeantBy = (type: GroupKind): Installer | undefined => byLooseType.get(looseKeyOf(type));
+
+/** The namespace that a Flux or Argo CD installer names for what it installs, if it names one. */
+export const targetNamespaceOf = ({ spec }: KubeObject): unknown =>
+  valueAt(spec, 'targetNamespace') ?? valueAt(spec, 'destination', 'namespace');
+
+/** The kind that gives a ResourceSet its inputs. */
+export const INPUT_PROVIDER = 'ResourceSetInputProvider';

@@ -1,5 +1,5 @@
 // The versions of a CRD, as far as their schemas can be relied on.
-import { getOrCreate, isRecord } from '../../support/collections.ts';
+import { getOrCreate, isRecord, oncePer } from '../../support/collections.ts';
 import type { PathStep } from '../../support/field-path.ts';
 import type { Crd } from '../api/kinds.ts';
 import type { Releases } from '../api/releases.ts';
@@ -20,14 +20,12 @@ export function schemaAt({ apiVersion, spec }: Crd, index: number): CrdSchema | 
 }
 
 // Every resource of a kind asks, in every unit.
-const judged = new WeakMap<Crd, Map<string, Fault[]>>();
+const judgedOf = oncePer<Crd, Map<string, Fault[]>>(() => new Map());
 
 export const stepsToSchema = (index: number): PathStep[] => ['spec', 'versions', index, 'schema', 'openAPIV3Schema'];
 
 export function structureFaults(crd: Crd, index: number, releases: Releases): Fault[] {
-  const known = judged.get(crd) ?? new Map<string, Fault[]>();
-  judged.set(crd, known);
-  return getOrCreate(known, `${index}/${releases.first}/${releases.last}`, () => {
+  return getOrCreate(judgedOf(crd), `${index}/${releases.first}/${releases.last}`, () => {
     const schema = schemaAt(crd, index);
     return schema ? structuralFaults(schema, stepsToSchema(index), releases) : [];
   });

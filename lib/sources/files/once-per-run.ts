@@ -2,20 +2,18 @@
 import { hash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { getOrCreate } from '../../support/collections.ts';
+import { getOrCreate, oncePer } from '../../support/collections.ts';
 import { type Context, forUnit } from './context.ts';
 import { enterInAccount } from './fetch/fetcher.ts';
 import { statsOf } from './paths.ts';
 import type { Runner } from './render.ts';
 import { FOREIGN_FOLDERS } from './walk.ts';
 
-const resultsByRun = new WeakMap<Runner, Map<string, unknown>>();
+const resultsOf = oncePer<Runner, Map<string, unknown>>(() => new Map());
 
 /** `key` names the work, and holds all that decides its result. */
 export function oncePerRun<Result>({ runner }: Context, key: unknown[], work: () => Result): Result {
-  const results = resultsByRun.get(runner) ?? new Map<string, unknown>();
-  resultsByRun.set(runner, results);
-  return getOrCreate(results, hash('sha256', JSON.stringify(key)), work) as Result;
+  return getOrCreate(resultsOf(runner), hash('sha256', JSON.stringify(key)), work) as Result;
 }
 
 /** Each unit that asks for the result is also told what went into it. */

@@ -18,13 +18,14 @@ const unusedIn = oncePer(
 );
 
 export const declarations: View<ObjectDeclaration[][]> = defineView({
-  compute: (_, { store, scope }) =>
-    declarationsByObject(
-      store.objects
-        .filter((object) => scope.includes(object))
-        .map((object) => store.entryOf(object))
-        .filter(({ unit }) => !unusedIn(store.snapshot).has(unit)),
-    ).map((entries) =>
+  compute(_, { store, scope }) {
+    const unused = unusedIn(store.snapshot);
+    const applied = store.objects
+      .filter((object) => scope.includes(object))
+      .map((object) => store.entryOf(object))
+      .filter(({ unit }) => !unused.has(unit));
+    return declarationsByObject(applied).map((entries) =>
       entries.map((entry) => ({ object: entry.object, variant: entry.variant, locate: () => locate(entry) })),
-    ),
+    );
+  },
 });

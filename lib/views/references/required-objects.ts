@@ -12,11 +12,10 @@ import {
 } from '../../kubernetes/api/kinds.ts';
 import { groupKindOf, isA, isObserved, typeKey } from '../../kubernetes/api/objects.ts';
 import { CSV } from '../../kubernetes/olm/olm.ts';
-import { FLUX_HELM_RELEASE, installerOf } from '../../kubernetes/pods/installers.ts';
+import { FLUX_HELM_RELEASE, installerOf, targetNamespaceOf } from '../../kubernetes/pods/installers.ts';
 import { notListed } from '../../snapshot/reads.ts';
 import type { Store } from '../../snapshot/store.ts';
 import { groupBy } from '../../support/collections.ts';
-import { valueAt } from '../../support/field-path.ts';
 import { subjects } from '../resources.ts';
 import { defineView, type View } from '../view.ts';
 import { namedObjects, type ReferredObject } from './named-objects.ts';
@@ -67,12 +66,11 @@ function impliedIn(store: Store): Set<string> {
 /** Whether an installer that could not be followed may create it. One that names no namespace may use any. */
 function unseenInstallsIn(store: Store): (target: ReferredObject) => boolean {
   const places = store.objects.flatMap((object) => {
-    if (isObserved(object) || !installerOf(object)) return [];
+    const installer = isObserved(object) ? undefined : installerOf(object);
+    if (!installer) return [];
     const { installs } = store.entryOf(object);
-    const named = valueAt(object.spec, 'targetNamespace') ?? valueAt(object.spec, 'destination', 'namespace');
-    return installs && !installs.unseen
-      ? []
-      : [named ?? (installerOf(object) === FLUX_HELM_RELEASE ? object.metadata.namespace : undefined)];
+    if (installs && !installs.unseen) return [];
+    return [targetNamespaceOf(object) ?? (installer === FLUX_HELM_RELEASE ? object.metadata.namespace : undefined)];
   });
   return ({ namespace }) => places.some((place) => !place || !namespace || place === namespace);
 }

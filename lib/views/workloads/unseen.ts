@@ -9,6 +9,7 @@ import {
   type Installer,
   installerOf,
   OPENSHIFT_TEMPLATE,
+  targetNamespaceOf,
 } from '../../kubernetes/pods/installers.ts';
 import { isWorkloadKind, ROLLOUT } from '../../kubernetes/pods/pod-templates.ts';
 import { findWrappedPods } from '../../kubernetes/pods/wrapped-pods.ts';
@@ -31,7 +32,7 @@ const INSTALL_ANYWHERE = [FLUX_KUSTOMIZATION, FLUX_RESOURCE_SET, ARGO_APPLICATIO
 /** An installer often stands in its controller's namespace, and installs into another. */
 function installsIntoScope(object: KubeObject, installer: Installer, scope: Scope): boolean {
   if (scope.includes(object)) return true;
-  const target = valueAt(object.spec, 'targetNamespace') ?? valueAt(object.spec, 'destination', 'namespace');
+  const target = targetNamespaceOf(object);
   const mayReach =
     typeof target === 'string'
       ? scope.hasNamespace(target)

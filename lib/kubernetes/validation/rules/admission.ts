@@ -75,6 +75,9 @@ const rule = rulesFor<k8s.V1RuleWithOperations>({
     ]),
 });
 
+const needsResourceRules = (match?: WrittenValue<k8s.V1MatchResources>): Relation =>
+  neededIf(match, 'matchConstraints.resourceRules', match?.resourceRules, 'a policy');
+
 const mutatesNoDeletion = (field: string, match?: WrittenValue<k8s.V1MatchResources>): Relation[] =>
   (match?.resourceRules ?? []).map(({ operations }, index) => [
     `${field}.resourceRules[${index}].operations`,
@@ -101,7 +104,7 @@ export const ADMISSION_RULES: RuleTable = {
     relations(spec, { releases }) {
       const { matchConstraints, validations, auditAnnotations = [] } = spec;
       return [
-        neededIf(matchConstraints, 'matchConstraints.resourceRules', matchConstraints?.resourceRules, 'a policy'),
+        needsResourceRules(matchConstraints),
         neededIf(auditAnnotations.length === 0, 'validations', validations, 'a policy without auditAnnotations'),
         ...expressionFaults(spec, releases),
       ];
@@ -114,7 +117,7 @@ export const ADMISSION_RULES: RuleTable = {
     relations(spec, { releases }) {
       const { matchConstraints } = spec;
       return [
-        neededIf(matchConstraints, 'matchConstraints.resourceRules', matchConstraints?.resourceRules, 'a policy'),
+        needsResourceRules(matchConstraints),
         ...mutatesNoDeletion('matchConstraints', matchConstraints),
         ...expressionFaults(spec, releases),
       ];

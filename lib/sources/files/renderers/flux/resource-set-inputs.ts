@@ -1,6 +1,7 @@
 // The fields of a ResourceSet, and the inputs for which its resources are rendered.
 import * as z from 'zod';
 import type { KubeObject } from '../../../../kubernetes/api/objects.ts';
+import { INPUT_PROVIDER } from '../../../../kubernetes/pods/installers.ts';
 import { matchesSelector } from '../../../../kubernetes/labels/selectors.ts';
 import { compareText, sumOf } from '../../../../support/collections.ts';
 import { LIMITS } from '../../../../support/limits.ts';
@@ -11,7 +12,6 @@ import type { Parameters } from '../../sets/go-templates.ts';
 import { RenderFailure } from '../../render.ts';
 import { textAt } from '../../source-files.ts';
 
-const PROVIDER = 'ResourceSetInputProvider';
 /** Stands for a provider's id, which comes from its UID. As a map, no function takes it for text. */
 export const UNKNOWN_ID = 'kube-certify-unknown-id';
 
@@ -45,12 +45,12 @@ interface Provider {
 function providersOf({ inputsFrom }: ResourceSetSpec, installation: Installation): KubeObject[] {
   const found = inputsFrom.flatMap(({ name, selector }, index) => {
     const providers = installation
-      .findAll(PROVIDER)
+      .findAll(INPUT_PROVIDER)
       .filter(({ metadata }) =>
         name ? metadata.name === name : selector && matchesSelector(selector, metadata.labels),
       );
     if (providers.length > 0) return providers;
-    throw new RenderFailure(`the input holds no ${PROVIDER} for spec.inputsFrom[${index}]. Add it`, {
+    throw new RenderFailure(`the input holds no ${INPUT_PROVIDER} for spec.inputsFrom[${index}]. Add it`, {
       cause: 'no-source',
     });
   });

@@ -1,5 +1,6 @@
 // Some templates put a random text or the time into an object's name. Its findings must still be known the next time.
 import { groupBy } from '../../../../support/collections.ts';
+import { escapeRegExp } from '../../../../support/text.ts';
 import type { Context } from '../../context.ts';
 import { oncePerRun } from '../../once-per-run.ts';
 import { loadChart } from './load.ts';
@@ -12,7 +13,7 @@ const withinChart = (path: string): string => path.replace(/^(.*\/)?templates\//
 /** Captures the parts of a name that stay the same. */
 function patternOf(name: string): RegExp {
   const parts = name.split(/(\{\{.*?\}\})/).map((part) => {
-    if (!part.startsWith('{{')) return `(${part.replace(/\W/g, '\\$&')})`;
+    if (!part.startsWith('{{')) return `(${escapeRegExp(part)})`;
     return MADE_UP.test(part) ? '.+' : '(.*)';
   });
   return new RegExp(`^${parts.join('')}$`);
